@@ -1,0 +1,196 @@
+package input
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"grader/judge/input/expr"
+)
+
+// A Case is one input, as values. It is immutable.
+type Case struct {
+	layout *layout
+	table  expr.Table
+}
+
+// NewCase wraps a filled table of d's schema, leaving out any hidden values. It
+// does not check the constraints.
+func (d *Description) NewCase(t expr.Table) *Case {
+	printed := d.layout.schema
+	return &Case{d.layout, expr.Table{Columns: t.Columns[:len(printed.Vars)], Starts: t.Starts[:len(printed.Dims)]}}
+}
+
+// Table returns the values, which must not be changed.
+func (c *Case) Table() expr.Table { return c.table }
+
+// Size returns the number of printed values, counting each character of a string.
+func (c *Case) Size() int {
+	size := 0
+	for _, v := range c.layout.schema.Vars {
+		if v.Kind != expr.Length {
+			size += len(c.table.Columns[v.ID])
+		}
+	}
+	return size
+}
+
+// Tokens returns the number of words in the text of the case.
+func (c *Case) Tokens() int { return c.lineTokens(c.layout.lines, 1) }
+
+func (c *Case) lineTokens(lines []line, rows int) int {
+	tokens := 0
+	for _, l := range lines {
+		tokens += c.fieldTokens(l.fields, rows) + rows*len(l.until)
+		for _, a := range l.alternatives {
+			tokens += c.table.Rows(a.dim) + c.fieldTokens(a.fields, c.table.Rows(a.dim))
+		}
+		if l.dim != nil {
+			tokens += c.lineTokens(l.body, c.table.Rows(l.dim))
+		}
+	}
+	return tokens
+}
+
+func (c *Case) fieldTokens(fields []field, rows int) int {
+	tokens := 0
+	for _, f := range fields {
+		switch {
+		case !f.array:
+			tokens += rows
+		case textual(f.v):
+			tokens += len(slices.Compact(slices.Clone(c.table.Starts[f.v.Dim.ID]))) - 1
+		default:
+			tokens += c.table.Rows(f.v.Dim)
+		}
+	}
+	return tokens
+}
+
+// String returns the canonical text.
+func (c *Case) String() string { return string(c.Append(nil)) }
+
+// Append appends the canonical text: single spaces, and a newline after each line.
+func (c *Case) Append(dst []byte) []byte {
+	// Guessing from a few values spares a large case being copied as it grows.
+	room := 0
+	for _, v := range c.layout.schema.Vars {
+		column, width := c.table.Columns[v.ID], 1
+		for i := 0; i < len(column) && !textual(v); i += len(column)/8 + 1 {
+			var text [24]byte
+			width = max(width, len(appendValue(text[:0], v, column[i]))+1)
+		}
+		room += width*len(column) + len(c.table.Starts[v.Dim.ID])
+	}
+	return c.appendLines(slices.Grow(dst, room), c.layout.lines, 0)
+}
+
+func (c *Case) appendLines(dst []byte, lines []line, row int) []byte {
+	for i := range lines {
+		l, start := &lines[i], len(dst)
+		switch {
+		case l.dim != nil:
+			starts := c.table.Starts[l.dim.ID]
+			for inner := starts[row]; inner < starts[row+1]; inner++ {
+				dst = c.appendLines(dst, l.body, inner)
+			}
+			if l.until == nil {
+				continue
+			}
+			dst = append(append(dst, strings.Join(l.until, " ")...), ' ')
+		case l.tag != nil:
+			for _, a := range l.alternatives {
+				if a.value == c.table.Columns[l.tag.ID][row] {
+					dst = c.appendFields(append(append(dst, a.word...), ' '), a.fields, c.table.Starts[a.dim.ID][row])
+				}
+			}
+		default:
+			dst = c.appendFields(dst, l.fields, row)
+		}
+		// The newline takes the place of the space after the last word.
+		dst = append(dst[:max(start, len(dst)-1)], '\n')
+	}
+	return dst
+}
+
+func (c *Case) appendFields(dst []byte, fields []field, row int) []byte {
+	for i := range fields {
+		f := &fields[i]
+		if f.v == nil {
+			dst = append(append(dst, f.word...), ' ')
+			continue
+		}
+		from, to := row, row+1
+		if f.array {
+			from, to = c.table.Starts[f.v.Dim.ID][row], c.table.Starts[f.v.Dim.ID][row+1]
+		}
+		values := c.table.Columns[f.v.ID][from:to]
+		if !textual(f.v) {
+			for _, x := range values {
+				dst = append(appendValue(dst, f.v, x), ' ')
+			}
+		} else if from < to {
+			for _, x := range values {
+				dst = append(dst, byte(x))
+			}
+			dst = append(dst, ' ')
+		}
+	}
+	return dst
+}
+
+func appendValue(dst []byte, v *expr.Var, x int64) []byte {
+	switch v.Kind {
+	case expr.Char, expr.String, expr.Big:
+		return append(dst, byte(x))
+	case expr.Real:
+		if x < 0 {
+			dst = append(dst, '-')
+		}
+		start := len(dst)
+		dst = strconv.AppendUint(dst, expr.Magnitude(x), 10)
+		for len(dst)-start <= v.Places {
+			dst = slices.Insert(dst, start, '0')
+		}
+		return slices.Insert(dst, len(dst)-v.Places, '.')
+	}
+	return strconv.AppendInt(dst, x, 10)
+}
+
+// parseValue reads one word as a value of v, or says what it should have been.
+// Strictly, a real may have fewer decimals than it is printed with.
+func parseValue(v *expr.Var, word []byte, strict bool) (x int64, expected string) {
+	if v.Kind == expr.Char {
+		if len(word) != 1 {
+			return 0, "one character"
+		}
+		return int64(word[0]), ""
+	}
+	text, expected := word, "an integer"
+	if v.Kind == expr.Real {
+		expected = "a number with at most " + strconv.Itoa(v.Places) + " decimals"
+		whole, fraction, point := bytes.Cut(word, []byte("."))
+		if strict && point && len(fraction) == 0 || len(bytes.TrimLeft(whole, "+-")) == 0 {
+			return 0, expected
+		}
+		if !strict {
+			fraction = bytes.TrimRight(fraction, "0")
+		}
+		if len(fraction) > v.Places {
+			return 0, expected
+		}
+		text, word = slices.Concat(whole, fraction, bytes.Repeat([]byte("0"), v.Places-len(fraction))), whole
+	}
+	x, err := strconv.ParseInt(string(text), 10, 64)
+	if err != nil {
+		if err.(*strconv.NumError).Err == strconv.ErrRange {
+			expected = "a number that fits in 64 bits"
+		}
+		return 0, expected
+	}
+	if digits := bytes.TrimPrefix(word, []byte("-")); strict && (word[0] == '+' || len(digits) > 1 && digits[0] == '0' || x == 0 && word[0] == '-') {
+		return 0, "a number without a needless sign or zero"
+	}
+	return x, ""
+}

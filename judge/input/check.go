@@ -1,0 +1,182 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"grader/judge/input/expr"
+)
+
+// A Violation says where an input departs from its description.
+type Violation struct {
+	Line, Column int    // from 1, the column in bytes; 0 where there is no text to point into
+	Value        string // the value at fault, if one is
+	Constraint   string // as written; empty if it is the format that is broken
+	Message      string // what is wrong, without the place or the constraint
+}
+
+func (v *Violation) Error() string {
+	text := v.Message
+	if v.Constraint != "" {
+		text += ", which breaks " + v.Constraint
+	}
+	if v.Line > 0 {
+		text = fmt.Sprintf("line %d, column %d: %s", v.Line, v.Column, text)
+	}
+	return text
+}
+
+// Check reports whether a case of the same format meets d's constraints. If it
+// does not, the error is a [*Violation] without a line and column.
+func (d *Description) Check(c *Case) error {
+	if c.layout.text != d.layout.text || d.schema != d.layout.schema {
+		return errors.New("the case has a different format")
+	}
+	if breaches := d.breaches(c.table, false, false); len(breaches) > 0 {
+		return breaches[0].Violation
+	}
+	return nil
+}
+
+// A breach is a broken rule, with the value to point at if there is one.
+type breach struct {
+	*Violation
+	v   *expr.Var
+	row int
+}
+
+// breaches returns the first broken rule, or all of them. Rules on single
+// values go first and alone, since a bad value also spoils every total.
+func (d *Description) breaches(t expr.Table, partial, all bool) []breach {
+	env := expr.NewEnv(t)
+	var found []breach
+	for _, totals := range []bool{false, true} {
+		for _, rule := range d.rules {
+			whole := rule.Find(func(n *expr.Node) bool { return n.Aggregate() || n.Op == expr.Compare }) != nil
+			// The length of a run that reading gave up in is not its real length.
+			unknown := partial && rule.Find(func(n *expr.Node) bool { return n.Var != nil && n.Var.Kind == expr.Length }) != nil
+			if whole == totals && !unknown && env.Broken(rule.Node) >= 0 {
+				if found = append(found, d.explain(env, rule)); !all {
+					return found
+				}
+			}
+		}
+		if partial || found != nil {
+			break
+		}
+	}
+	return found
+}
+
+// explain describes a rule that is broken at env's current row.
+func (d *Description) explain(env *expr.Env, rule expr.Rule) breach {
+	b := breach{Violation: &Violation{Constraint: "the rule that " + rule.Text}}
+	if rule.Source >= 0 {
+		b.Constraint = d.constraints[rule.Source]
+	}
+	fault := env.Fault
+	var facts []string
+	blame := func(v *expr.Var, row int) string {
+		value := show(env, v, row)
+		if b.v == nil || v.ID > b.v.ID || v == b.v && row > b.row {
+			b.v, b.row, b.Value = v, row, value
+		}
+		return label(env, v, row) + " is " + value
+	}
+	var total *expr.Node
+	var visit func(n *expr.Node)
+	visit = func(n *expr.Node) {
+		fact := ""
+		switch {
+		case n.Aggregate():
+			total = n
+			if x, ok := env.Eval(n); ok && n.Op < expr.Text {
+				fact = describeTotal(n, x)
+			}
+		case n.Op == expr.Digits && n.Var != nil:
+			b.v, b.row = n.Var, env.Starts[n.Var.Dim.ID][env.At[n.Dim.ID]]
+			fact = n.Var.Name + " is out of range"
+		case n.Var != nil:
+			if row := env.Row(n); row >= 0 && row < len(env.Columns[n.Var.ID]) {
+				fact = blame(n.Var, row)
+			}
+		default:
+			for _, arg := range n.Args {
+				visit(arg)
+			}
+		}
+		if fact != "" && !slices.Contains(facts, fact) {
+			facts = append(facts, fact)
+		}
+	}
+	visit(rule.Node)
+	if total != nil && b.v == nil {
+		from, _ := env.Span(total.Over, total.Dim, env.At[total.Dim.ID])
+		structural := total == rule.Node && total.Op >= expr.Distinct
+		if structural && env.Culprit >= 0 {
+			from = env.Culprit
+		}
+		for _, arg := range total.Args {
+			for _, v := range arg.Vars() {
+				if v.Dim != total.Over || from >= len(env.Columns[v.ID]) {
+					continue
+				}
+				if structural && env.Culprit >= 0 {
+					facts = append(facts, blame(v, from))
+				} else if b.v == nil {
+					b.v, b.row = v, from
+				}
+			}
+		}
+		if structural {
+			fault = env.Reason
+		}
+	}
+	switch b.Message = expr.List(facts); {
+	case b.Message == "" && fault == "":
+		b.Message = rule.Text + " is false"
+	case b.Message == "":
+		b.Message = fault
+	case fault != "":
+		b.Message += ": " + fault
+	}
+	return b
+}
+
+func describeTotal(n *expr.Node, x int64) string {
+	name := map[expr.Op]string{expr.Sum: "sum", expr.Least: "min", expr.Greatest: "max", expr.MaxCount: "max_count"}[n.Op]
+	switch arg := n.Args[0]; {
+	case arg.Op == expr.Ref && n.Op == expr.MaxCount:
+		return fmt.Sprintf("%s(%s) is %d", name, arg.Var.Name, x)
+	case arg.Op == expr.Ref:
+		return fmt.Sprintf("%s(%s) is %s", name, arg.Var.Name, appendValue(nil, arg.Var, x))
+	case arg.Op >= expr.LE && arg.Op <= expr.Not && n.Op == expr.Sum:
+		name = "count"
+	}
+	return fmt.Sprintf("the %s is %d", name, x)
+}
+
+func show(env *expr.Env, v *expr.Var, row int) string {
+	x := env.Columns[v.ID][row]
+	if textual(v) || v.Kind == expr.Char {
+		return fmt.Sprintf("%+q", rune(x))
+	}
+	return string(appendValue(nil, v, x))
+}
+
+// label names one value, with an index for every dimension around it: a[2][5].
+func label(env *expr.Env, v *expr.Var, row int) string {
+	var indices []string
+	for d := v.Dim; d.Parent != nil; d = d.Parent {
+		starts := env.Starts[d.ID]
+		parent, _ := slices.BinarySearch(starts, row+1)
+		if parent--; !d.Choice {
+			indices = append(indices, fmt.Sprintf("[%d]", d.Base+int64(row-starts[parent])))
+		}
+		row = parent
+	}
+	slices.Reverse(indices)
+	return v.Name + strings.Join(indices, "")
+}

@@ -1,0 +1,147 @@
+package expr
+
+import "slices"
+
+func (e *Env) graph(n *Node, from, to int) flaw {
+	u := e.Columns[n.Args[0].Var.ID][from:to]
+	if n.Op == Parents {
+		return parentsFlaw(u, e.eval(n.Args[1]), e.eval(n.Args[2]))
+	}
+	v := e.Columns[n.Args[1].Var.ID][from:to]
+	switch n.Op {
+	case Simple:
+		for row := range u {
+			if u[row] == v[row] {
+				return flaw{row, "the edge is a loop"}
+			}
+		}
+		return repeated([][]int64{u, v}, true)
+	case Acyclic:
+		return cycleFlaw(u, v)
+	}
+	first, last := e.eval(n.Args[2]), e.eval(n.Args[3])
+	if last < first {
+		return flaw{}
+	}
+	// Comparing sizes first keeps the memory used in proportion to the input.
+	if uint64(last-first) > uint64(len(u)) {
+		return flaw{-1, "there are too few edges"}
+	}
+	parts, left := NewPartition(int(last-first)+1), last-first
+	for row := range u {
+		switch {
+		case min(u[row], v[row]) < first || max(u[row], v[row]) > last:
+			return flaw{row, "there is no such vertex"}
+		case parts.Join(int(u[row]-first), int(v[row]-first)):
+			left--
+		case n.Op != Connected:
+			return flaw{row, "the edge closes a cycle"}
+		}
+	}
+	if left > 0 {
+		return flaw{-1, "the graph is in several pieces"}
+	}
+	if n.Op == Rooted {
+		if f := repeated([][]int64{u}, false); f.reason != "" {
+			return flaw{f.row, "the vertex already has a parent"}
+		}
+	}
+	return flaw{}
+}
+
+// parentsFlaw checks the parents of the vertices after the first, or of all
+// vertices, with first-1 as the parent of the root.
+func parentsFlaw(parents []int64, first, last int64) flaw {
+	roots := 0
+	if last-first+1 == int64(len(parents)) {
+		first, roots = first-1, 1
+	}
+	if last-first != int64(len(parents)) {
+		return flaw{-1, "the number of parents is wrong"}
+	}
+	parts := NewPartition(len(parents) + 1)
+	for row, parent := range parents {
+		switch {
+		case parent < first || parent > last:
+			return flaw{row, "there is no such vertex"}
+		case !parts.Join(row+1, int(parent-first)):
+			return flaw{row, "the vertex is its own ancestor"}
+		case parent == first && roots > 0:
+			if roots++; roots > 2 {
+				return flaw{row, "there is a root already"}
+			}
+		}
+	}
+	return flaw{}
+}
+
+// cycleFlaw removes vertices that no arc enters, until none or a cycle is left.
+func cycleFlaw(u, v []int64) flaw {
+	if len(u) == 0 {
+		return flaw{}
+	}
+	ends := slices.Concat(u, v)
+	lo, hi := slices.Min(ends), slices.Max(ends)
+	if uint64(hi-lo) > uint64(4*len(ends)) {
+		labels := slices.Compact(slices.Sorted(slices.Values(ends)))
+		for i, x := range ends {
+			rank, _ := slices.BinarySearch(labels, x)
+			ends[i] = int64(rank)
+		}
+		lo, hi = 0, int64(len(labels)-1)
+	}
+	u, v = ends[:len(u)], ends[len(u):]
+	entering, head, next := make([]int32, hi-lo+1), make([]int32, hi-lo+1), make([]int32, len(u)+1)
+	for arc := range u {
+		entering[v[arc]-lo]++
+		next[arc+1], head[u[arc]-lo] = head[u[arc]-lo], int32(arc+1)
+	}
+	var free []int64
+	for vertex, count := range entering {
+		if count == 0 {
+			free = append(free, int64(vertex))
+		}
+	}
+	for i := 0; i < len(free); i++ {
+		for arc := head[free[i]]; arc != 0; arc = next[arc] {
+			target := v[arc-1] - lo
+			if entering[target]--; entering[target] == 0 {
+				free = append(free, target)
+			}
+		}
+	}
+	if len(free) < len(entering) {
+		return flaw{-1, "the arcs form a cycle"}
+	}
+	return flaw{}
+}
+
+// A Partition is a union-find structure. An entry is the element's parent, or
+// minus the size of its set.
+type Partition []int32
+
+// NewPartition returns n elements, each in a set of its own.
+func NewPartition(n int) Partition { return slices.Repeat(Partition{-1}, n) }
+
+// Find returns the element that stands for the set of x.
+func (p Partition) Find(x int) int {
+	for p[x] >= 0 {
+		if up := p[p[x]]; up >= 0 {
+			p[x] = up
+		}
+		x = int(p[x])
+	}
+	return x
+}
+
+// Join merges the sets of a and b, or reports false if they are one already.
+func (p Partition) Join(a, b int) bool {
+	if a, b = p.Find(a), p.Find(b); a == b {
+		return false
+	}
+	if p[a] > p[b] {
+		a, b = b, a
+	}
+	p[a], p[b] = p[a]+p[b], int32(a)
+	return true
+}

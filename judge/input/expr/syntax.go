@@ -1,0 +1,350 @@
+package expr
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The longest expression in bytes, and the deepest nesting within one.
+const (
+	MaxLength = 1000
+	maxDepth  = 50
+)
+
+// An Error is a fault in the text of an expression.
+type Error struct {
+	Start, End    int // a byte span of the text
+	Message, Hint string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Catch turns a panic with an *Error, which is how the recursive parsers give
+// up, into a result. Call it deferred.
+func Catch(err **Error) {
+	switch r := recover().(type) {
+	case nil:
+	case *Error:
+		*err = r
+	default:
+		panic(r)
+	}
+}
+
+type form uint8
+
+const (
+	number form = iota
+	quoted
+	name     // args are its subscripts
+	call     // text is the function
+	operator // text is the operator; "{" makes a set and "|" a size
+	end
+)
+
+// syntax is a token, or an expression whose names are not yet resolved.
+type syntax struct {
+	form       form
+	text       string
+	args       []*syntax
+	start, end int
+}
+
+func (s *syntax) is(operators ...string) bool {
+	return s.form == operator && slices.Contains(operators, s.text)
+}
+
+func (s *syntax) fail(hint, format string, args ...any) {
+	panic(&Error{s.start, s.end, fmt.Sprintf(format, args...), hint})
+}
+
+func (s *syntax) walk(visit func(*syntax)) {
+	visit(s)
+	for _, arg := range s.args {
+		arg.walk(visit)
+	}
+}
+
+func join(op string, a, b *syntax) *syntax {
+	return &syntax{operator, op, []*syntax{a, b}, min(a.start, b.start), max(a.end, b.end)}
+}
+
+// NameLength returns the length of the name that text starts with, or 0.
+func NameLength(text string) int {
+	for i, r := range text {
+		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
+			return i
+		}
+	}
+	return len(text)
+}
+
+func numberLength(text string) int {
+	digit := func(i int) bool { return i < len(text) && '0' <= text[i] && text[i] <= '9' }
+	i := 0
+	for digit(i) || i > 0 && digit(i+1) && strings.IndexByte("._eE", text[i]) >= 0 {
+		i++
+	}
+	return i
+}
+
+// canonical maps the spellings found in statements to the operator they mean.
+func canonical(spelling string) (string, bool) {
+	switch spelling {
+	case "≤":
+		return "<=", true
+	case "≥":
+		return ">=", true
+	case "≠":
+		return "!=", true
+	case "=":
+		return "==", true
+	case "×", "·":
+		return "*", true
+	case "−":
+		return "-", true
+	case "**":
+		return "^", true
+	case "and":
+		return "&&", true
+	case "or":
+		return "||", true
+	case "not":
+		return "!", true
+	case "in", "<=", ">=", "==", "!=", "&&", "||", "->", "..":
+		return spelling, true
+	}
+	return spelling, len(spelling) == 1 && strings.Contains("+-*/%^<>!|,()[]{}", spelling)
+}
+
+// Reserved reports whether word is an operator, and so cannot be a name.
+func Reserved(word string) bool {
+	_, ok := canonical(word)
+	return ok
+}
+
+func scan(text string) []*syntax {
+	var tokens []*syntax
+	for at := 0; ; {
+		rest := strings.TrimLeftFunc(text[at:], unicode.IsSpace)
+		at = len(text) - len(rest)
+		t := &syntax{form: operator, start: at, end: at}
+		tokens = append(tokens, t)
+		size := 0
+		switch {
+		case rest == "":
+			t.form = end
+			return tokens
+		case numberLength(rest) > 0:
+			size = numberLength(rest)
+			t.form, t.text = number, rest[:size]
+		case rest[0] == '"' || rest[0] == '\'':
+			if size = strings.IndexByte(rest[1:], rest[0]) + 2; size == 1 {
+				t.end = len(text)
+				t.fail("", "the quote is never closed")
+			}
+			t.form, t.text = quoted, rest[1:size-1]
+		case NameLength(rest) > 0:
+			size = NameLength(rest)
+			var reserved bool
+			if t.text, reserved = canonical(rest[:size]); !reserved {
+				t.form = name
+			}
+		default:
+			if _, size = utf8.DecodeRuneInString(rest); size == 1 && len(rest) > 1 && Reserved(rest[:2]) {
+				size = 2
+			}
+			var known bool
+			if t.text, known = canonical(rest[:size]); !known {
+				t.end = at + size
+				t.fail("", "unexpected %q", t.text)
+			}
+		}
+		at += size
+		t.end = at
+	}
+}
+
+type parser struct {
+	tokens []*syntax
+	depth  int
+}
+
+// parse reads all of text with the given rule of the grammar.
+func parse(text string, rule func(*parser) *syntax) *syntax {
+	if len(text) > MaxLength {
+		panic(&Error{0, len(text), fmt.Sprintf("longer than %d bytes", MaxLength), "split it up"})
+	}
+	p := &parser{tokens: scan(text)}
+	s := rule(p)
+	if t := p.next(); t.form != end {
+		hint := ""
+		if t.form != operator || t.is("(") {
+			hint = "an operator is missing; a product is written 2 * n"
+		}
+		t.fail(hint, "unexpected %q", text[t.start:t.end])
+	}
+	return s
+}
+
+func (p *parser) next() *syntax {
+	t := p.tokens[0]
+	if t.form != end {
+		p.tokens = p.tokens[1:]
+	}
+	return t
+}
+
+func (p *parser) take(operators ...string) *syntax {
+	if p.tokens[0].is(operators...) {
+		return p.next()
+	}
+	return nil
+}
+
+func (p *parser) expect(closer string) int {
+	t := p.next()
+	if !t.is(closer) {
+		t.fail("", "expected %q", closer)
+	}
+	return t.end
+}
+
+func (p *parser) enter() (leave func()) {
+	if p.depth++; p.depth > maxDepth {
+		p.tokens[0].fail("", "nested more than %d deep", maxDepth)
+	}
+	return func() { p.depth-- }
+}
+
+func (p *parser) left(operand func() *syntax, operators ...string) *syntax {
+	s := operand()
+	for t := p.take(operators...); t != nil; t = p.take(operators...) {
+		s = join(t.text, s, operand())
+	}
+	return s
+}
+
+func (p *parser) constraint() *syntax {
+	s := p.implication()
+	for p.take(",") != nil {
+		s = join("&&", s, p.implication())
+	}
+	return s
+}
+
+func (p *parser) implication() *syntax {
+	s := p.left(func() *syntax { return p.left(p.negation, "&&") }, "||")
+	if p.take("->") != nil {
+		return join("->", s, p.implication())
+	}
+	return s
+}
+
+func (p *parser) negation() *syntax {
+	if t := p.take("!"); t != nil {
+		s := p.negation()
+		return &syntax{operator, "!", []*syntax{s}, t.start, s.end}
+	}
+	return p.chain()
+}
+
+// chain expands 1 <= l, r <= n into the comparison of every neighbouring pair.
+func (p *parser) chain() *syntax {
+	var all *syntax
+	lefts := p.list()
+	for {
+		t := p.take("<", "<=", ">", ">=", "==", "!=", "in")
+		if t == nil {
+			break
+		}
+		rights := p.list()
+		for _, a := range lefts {
+			for _, b := range rights {
+				if pair := join(t.text, a, b); all == nil {
+					all = pair
+				} else {
+					all = join("&&", all, pair)
+				}
+			}
+		}
+		lefts = rights
+	}
+	if all != nil {
+		return all
+	}
+	if len(lefts) > 1 {
+		lefts[1].fail("", "a list of names needs a comparison")
+	}
+	return lefts[0]
+}
+
+// list reads one operand, or several names with commas between them. Within
+// brackets a comma separates arguments instead.
+func (p *parser) list() []*syntax {
+	list := []*syntax{p.interval()}
+	for p.depth == 0 && list[0].form == name && p.tokens[0].is(",") && p.tokens[1].form == name && !p.tokens[2].is("(") {
+		p.next()
+		list = append(list, p.interval())
+	}
+	return list
+}
+
+func (p *parser) interval() *syntax {
+	s := p.sum()
+	if p.take("..") != nil {
+		return join("..", s, p.sum())
+	}
+	return s
+}
+
+func (p *parser) sum() *syntax {
+	return p.left(func() *syntax { return p.left(p.signed, "*", "/", "%") }, "+", "-")
+}
+
+func (p *parser) signed() *syntax {
+	defer p.enter()()
+	if t := p.take("-"); t != nil {
+		return join("-", &syntax{number, "0", nil, t.start, t.end}, p.signed())
+	}
+	s := p.primary()
+	if p.take("^") != nil {
+		return join("^", s, p.signed())
+	}
+	return s
+}
+
+func (p *parser) primary() *syntax {
+	t := p.next()
+	switch {
+	case t.form == name && p.take("(") != nil:
+		t.form = call
+		p.arguments(t, ")")
+	case t.form == name:
+		for p.take("[") != nil {
+			p.arguments(t, "]")
+		}
+	case t.is("{"):
+		p.arguments(t, "}")
+	case t.is("|"):
+		t.args = []*syntax{p.sum()}
+		t.end = p.expect("|")
+	case t.is("("):
+		s := p.implication()
+		s.start, s.end = t.start, p.expect(")")
+		return s
+	case t.form == operator || t.form == end:
+		t.fail("", "expected a number or a name")
+	}
+	return t
+}
+
+func (p *parser) arguments(s *syntax, closer string) {
+	for more := true; more; more = p.take(",") != nil {
+		s.args = append(s.args, p.implication())
+	}
+	s.end = p.expect(closer)
+}

@@ -1,0 +1,245 @@
+package generate
+
+import (
+	"slices"
+
+	"grader/judge/input/expr"
+)
+
+// A bound is a limit on a value or an aggregate, in force when its condition
+// holds. Neither part depends on the thing that is limited.
+type bound struct {
+	when  *expr.Node // nil for always
+	limit *expr.Node
+	upper bool
+}
+
+// on returns the bound as a condition on subject.
+func (b bound) on(subject *expr.Node) *expr.Node {
+	if b.upper {
+		return implies(b.when, expr.New(expr.LE, subject, b.limit))
+	}
+	return implies(b.when, expr.New(expr.LE, b.limit, subject))
+}
+
+func implies(when, then *expr.Node) *expr.Node {
+	if when == nil {
+		return then
+	}
+	return expr.New(expr.Or, expr.New(expr.Not, when), then)
+}
+
+func both(a, b *expr.Node) *expr.Node {
+	if a == nil {
+		return b
+	}
+	return expr.New(expr.And, a, b)
+}
+
+func holds(n, subject *expr.Node) bool { return n.Find(subject.Equal) != nil }
+
+// solve rewrites a condition as bounds on subject, and returns as rest the
+// parts that cannot be.
+func solve(n, subject, when *expr.Node) (bounds []bound, rest []*expr.Node) {
+	two := func(a, b *expr.Node) ([]bound, []*expr.Node) {
+		bounds, rest := solve(a, subject, when)
+		more, others := solve(b, subject, when)
+		return append(bounds, more...), append(rest, others...)
+	}
+	switch n.Op {
+	case expr.And:
+		return two(n.Args[0], n.Args[1])
+	case expr.Or:
+		for i, side := range n.Args {
+			if !holds(side, subject) {
+				return solve(n.Args[1-i], subject, both(when, expr.New(expr.Not, side)))
+			}
+		}
+	case expr.Not:
+		if inner := n.Args[0]; inner.Op == expr.LE {
+			return solve(expr.New(expr.LE, expr.Plus(inner.Args[1], 1), inner.Args[0]), subject, when)
+		}
+	case expr.EQ:
+		if bounds, rest := two(expr.New(expr.LE, n.Args[0], n.Args[1]), expr.New(expr.LE, n.Args[1], n.Args[0])); rest == nil {
+			return bounds, nil
+		}
+	case expr.LE:
+		for i, side := range n.Args {
+			if other := n.Args[1-i]; holds(side, subject) && !holds(other, subject) {
+				return isolate(side, subject, bound{when, other, i == 0})
+			}
+		}
+	}
+	return nil, []*expr.Node{implies(when, n)}
+}
+
+// isolate peels operators off side, which b limits, until subject is left.
+func isolate(side, subject *expr.Node, b bound) (bounds []bound, rest []*expr.Node) {
+	if side.Equal(subject) {
+		return []bound{b}, nil
+	}
+	inner, other := side.Args[0], side.Args[len(side.Args)-1]
+	right := !holds(inner, subject)
+	if right {
+		inner, other = other, inner
+	}
+	switch zero := expr.Int(0); {
+	case side.Op == expr.Abs && b.upper:
+		return solve(expr.New(expr.And, expr.New(expr.LE, inner, b.limit), expr.New(expr.LE, expr.New(expr.Sub, zero, b.limit), inner)), subject, b.when)
+	case holds(other, subject):
+	case side.Op == expr.Add:
+		return isolate(inner, subject, bound{b.when, expr.New(expr.Sub, b.limit, other), b.upper})
+	case side.Op == expr.Sub && right:
+		return isolate(inner, subject, bound{b.when, expr.New(expr.Sub, other, b.limit), !b.upper})
+	case side.Op == expr.Sub:
+		return isolate(inner, subject, bound{b.when, expr.New(expr.Add, b.limit, other), b.upper})
+	case side.Op == expr.Mul && other.Op == expr.Const && other.Value > 0:
+		if !b.upper {
+			b.limit = expr.Plus(b.limit, other.Value-1) // to round up
+		}
+		return isolate(inner, subject, bound{b.when, expr.New(expr.Div, b.limit, other), b.upper})
+	}
+	return nil, []*expr.Node{b.on(side)}
+}
+
+// A slope says how an expression, or the truth of a condition, moves as a
+// variable grows. Slopes combine by bitwise or.
+type slope uint8
+
+const (
+	rising slope = 1 << iota
+	falling
+	erratic = rising | falling
+)
+
+func (s slope) reversed() slope { return s&rising<<1 | s&falling>>1 }
+
+func (s slope) scaled(factor span) slope {
+	if factor.lo >= 0 {
+		return s
+	} else if factor.hi <= 0 {
+		return s.reversed()
+	}
+	return s | s.reversed()
+}
+
+func (r ranges) slope(n *expr.Node, v *expr.Var) slope {
+	if !n.Uses(v) {
+		return 0
+	}
+	if n.Op == expr.Ref {
+		return rising
+	}
+	if n.Var != nil {
+		return erratic
+	}
+	first, last := n.Args[0], n.Args[len(n.Args)-1]
+	a, b := r.slope(first, v), slope(0)
+	if len(n.Args) > 1 {
+		b = r.slope(last, v)
+	}
+	switch n.Op {
+	case expr.Add, expr.Min, expr.Max, expr.And, expr.Or, expr.Sum, expr.Least, expr.Greatest:
+		return a | b
+	case expr.Sub:
+		return a | b.reversed()
+	case expr.LE, expr.Not:
+		return a.reversed() | b
+	case expr.Mul:
+		return a.scaled(r.eval(last)) | b.scaled(r.eval(first))
+	case expr.Div:
+		if r.eval(last).lo > 0 {
+			return a | b.reversed().scaled(r.eval(first))
+		}
+	case expr.Pow:
+		if base := r.eval(first); base.lo > 0 || base.lo == 0 && b == 0 {
+			return a | b
+		}
+	}
+	return erratic
+}
+
+func substitute(n, old, with *expr.Node) *expr.Node {
+	return n.Rewrite(func(m *expr.Node) *expr.Node {
+		if m.Equal(old) {
+			return with
+		}
+		return nil
+	})
+}
+
+// anchor restates a rule about elements of v as rules on the current element,
+// so that they can be applied when the last element involved is chosen.
+func anchor(rule *expr.Node, v *expr.Var) []*expr.Node {
+	var latest []int64
+	var elements []*expr.Node
+	rule.Walk(func(n *expr.Node) {
+		if n.Var != v {
+			return
+		}
+		elements = append(elements, n)
+		if offsets := displacement(n); offsets != nil && (latest == nil || slices.Compare(offsets, latest) > 0) {
+			latest = offsets
+		}
+	})
+	if latest != nil {
+		for d := v.Dim; d.Parent != nil; d = d.Parent {
+			if by := latest[d.Depth]; by != 0 {
+				rule = shift(rule, d, -by)
+			}
+		}
+		return []*expr.Node{rule}
+	}
+	// a[n] == 0 becomes i == n -> a == 0.
+	var pinned []*expr.Node
+	for _, element := range elements {
+		var when *expr.Node
+		d := v.Dim
+		for _, index := range slices.Backward(element.Args) {
+			when, d = both(when, expr.New(expr.EQ, expr.Position(d), index)), d.Parent
+		}
+		if when != nil && !when.Uses(v) {
+			pinned = append(pinned, implies(when, substitute(rule, element, expr.Value(v))))
+		}
+	}
+	return pinned
+}
+
+// displacement returns how far an element is from the current one, by depth of
+// dimension, or nil if that is not constant.
+func displacement(n *expr.Node) []int64 {
+	d := n.Var.Dim
+	offsets := make([]int64, d.Depth+1)
+	for _, index := range slices.Backward(n.Args) {
+		base, c := index.Offset()
+		if base.Op != expr.Pos || base.Dim != d {
+			return nil
+		}
+		offsets[d.Depth], d = c, d.Parent
+	}
+	return offsets
+}
+
+// shift returns n as seen from another row of d.
+func shift(n *expr.Node, d *expr.Dim, by int64) *expr.Node {
+	return n.Rewrite(func(m *expr.Node) *expr.Node {
+		switch {
+		case m.Aggregate():
+			return m
+		case m.Op == expr.Pos && m.Dim == d:
+			return expr.Plus(m, by)
+		case m.Op != expr.Ref && m.Op != expr.Elem || !m.Var.Dim.Within(d):
+			return nil
+		}
+		var indices []*expr.Node
+		for inner := m.Var.Dim; inner.Depth >= d.Depth || len(indices) < len(m.Args); inner = inner.Parent {
+			index := expr.Position(inner)
+			if given := len(m.Args) - 1 - len(indices); given >= 0 {
+				index = m.Args[given]
+			}
+			indices = append(indices, shift(index, d, by))
+		}
+		slices.Reverse(indices)
+		return expr.Element(m.Var, indices...)
+	})
+}

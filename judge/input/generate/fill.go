@@ -1,0 +1,325 @@
+package generate
+
+import (
+	"slices"
+
+	"grader/judge/input"
+	"grader/judge/input/expr"
+)
+
+// A filler makes attempts at one case.
+type filler struct {
+	expr.Env
+	random
+	plan  *plan
+	style style
+	wish  *wish // if set, values come from here and not from the style
+
+	work    int         // values tried so far, in all attempts
+	limit   int         // the work at which this attempt gives up
+	culprit []*expr.Var // where the last attempt failed
+
+	cap    int64 // how often a value may occur in the current run
+	counts *expr.Counter
+	words  map[[2]int64]bool
+}
+
+// search makes attempts until one is legal, straying further from the style
+// as they fail. It returns false when it has worked long enough.
+func (f *filler) search(st style, attempts int) bool {
+	const patience = 3_000_000 // values
+	for n := 0; n < attempts && (n < 5 || f.work < patience); n++ {
+		f.style = st
+		if n >= 3 {
+			f.style.top, f.style.thin = false, f.oneIn(2)
+		}
+		if n >= 12 || n >= 3 && f.work > patience/4 {
+			f.style.arrays, f.style.scalars, f.style.focus, f.style.wide = anyShape, anyShape, nil, st.wide || f.oneIn(2)
+		}
+		if n >= 20 {
+			f.style.reach, f.style.level = 0, f.below(max(st.level, min(fullLevel, 8*n))+1)
+		}
+		if f.attempt() {
+			return true
+		}
+	}
+	return false
+}
+
+// attempt fills a new table, and reports whether it is legal.
+func (f *filler) attempt() bool {
+	p := f.plan
+	f.Env, f.limit = *expr.NewEnv(p.schema.NewTable()), f.work+100_000
+	if !f.open(0) {
+		return false
+	}
+	for i, s := range p.steps {
+		f.Forget()
+		if !f.fill(s) {
+			f.culprit = append(f.culprit[:0], s.v)
+			return false
+		}
+		if !f.open(i + 1) {
+			return false
+		}
+	}
+	return f.legal()
+}
+
+func (f *filler) legal() bool {
+	f.Forget()
+	for _, rule := range f.plan.rules {
+		if f.Broken(rule) >= 0 {
+			f.culprit = rule.Vars()
+			return false
+		}
+	}
+	return true
+}
+
+// open lays out the dimensions whose lengths are known once done steps are.
+func (f *filler) open(done int) bool {
+	for _, d := range f.plan.opens[done] {
+		parents := f.Rows(d.Parent)
+		starts, rows := slices.Grow(f.Starts[d.ID][:1], parents), 0
+		for parent := range parents {
+			f.Seek(d.Parent, parent)
+			length, ok := f.Eval(d.Len)
+			if !ok || length < 0 || length > int64(input.MaxValues-rows) {
+				f.culprit = d.Len.Vars()
+				return false
+			}
+			rows += int(length)
+			starts = append(starts, rows)
+		}
+		if f.Starts[d.ID] = starts; f.wish != nil {
+			f.wish.match(d, starts)
+		}
+	}
+	return len(f.plan.opens[done]) == 0 || f.cells(done) <= input.MaxValues
+}
+
+// cells counts the values in the dimensions that are laid out once done steps are.
+func (f *filler) cells(done int) int {
+	cells := 0
+	for _, v := range f.plan.schema.Vars {
+		if v.Kind != expr.Length && f.plan.opened[v.Dim.ID] <= done {
+			cells += f.Rows(v.Dim)
+		}
+	}
+	return cells
+}
+
+// fill makes the column of s, one run at a time: a run is the elements under
+// one row of the enclosing dimension.
+func (f *filler) fill(s *step) bool {
+	steps := f.plan.steps[s.index : s.index+1]
+	if s.group != nil {
+		if steps = s.group.steps; s != steps[0] {
+			return true
+		}
+	}
+	d, outer := s.v.Dim, s.v.Dim.Outer()
+	for _, member := range steps {
+		f.Columns[member.v.ID] = make([]int64, 0, f.Rows(d))
+	}
+	f.work, f.limit, f.words = f.work+f.Rows(d), f.limit+100*f.Rows(d), nil
+	for parent := range f.Rows(outer) {
+		from, to := f.Span(d, outer, parent)
+		for try := 0; from < to; try++ {
+			if f.Seek(outer, parent); s.group != nil && f.fillGroup(s.group, from, to, try) || s.group == nil && f.fillRun(s, from, to, try) {
+				break
+			}
+			if f.work += to - from; f.wish != nil || f.work > f.limit || try >= 2+min(20, 1000/(to-from)) || d.Depth == 0 {
+				return false
+			}
+		}
+	}
+	f.counts = nil
+	return f.balanceWide(s)
+}
+
+// within narrows a span by the bounds that are in force at the current row.
+func (f *filler) within(legal span, bounds []bound) span {
+	for _, b := range bounds {
+		if b.when != nil {
+			if on, ok := f.Eval(b.when); !ok || on == 0 {
+				continue
+			}
+		}
+		if limit, ok := f.Eval(b.limit); ok && b.upper {
+			legal.hi = min(legal.hi, limit)
+		} else if ok {
+			legal.lo = max(legal.lo, limit)
+		}
+	}
+	return legal
+}
+
+// propose extends the column of s with a draft of the rows from..to, and
+// returns what is legal for all of them, and whether a draft that is out of
+// bounds should stay as close as it can.
+func (f *filler) propose(s *step, from, to, try int) (legal span, sticky, ok bool) {
+	legal = f.within(s.span, s.outer)
+	if legal.empty() || s.set != nil && len(legal.members(s.set)) == 0 {
+		return legal, false, false
+	}
+	f.Columns[s.v.ID] = f.Columns[s.v.ID][:to]
+	run := f.Columns[s.v.ID][from:]
+	f.cap = f.within(span{0, noHigh}, s.caps).hi
+	switch {
+	case f.wish != nil:
+		f.wish.copy(s.v, from, run, legal, f.cap == 1)
+	case s.size && s.order == 0 && f.cap == noHigh:
+		return legal, true, true // each is drawn when its own bounds are known
+	case s.parents != nil:
+		return legal, false, f.draftParents(s, run)
+	default:
+		sh, wide := f.shapeFor(s), f.style.wide && (s.v.Dim.Depth > 0 || f.style.scalars != anyShape)
+		if try > 0 {
+			sh, wide = uniform+shape(f.below(2)*f.below(int(shapeCount-uniform))), wide || try > 3
+		}
+		f.draft(s, legal, sh, wide || s.size, run)
+		return legal, sh == lowest || sh == highest || s.order != 0, true
+	}
+	return legal, true, true
+}
+
+func (f *filler) fillRun(s *step, from, to, try int) bool {
+	legal, sticky, ok := f.propose(s, from, to, try)
+	if f.counts = nil; !ok {
+		return false
+	}
+	if f.cap < int64(to-from) {
+		f.counts = expr.NewCounter(legal.lo, legal.hi, to-from)
+	}
+	if len(s.inner)+len(s.filters) > 0 || f.counts != nil || s.size || f.wish != nil || s.parents != nil {
+		for row := from; row < to; row++ {
+			if !f.settle(s, row, legal, to-1-row, sticky) {
+				return false
+			}
+		}
+	}
+	return f.balance(s, s.v.Dim.Outer(), from, to) && f.accept(s, from, to)
+}
+
+// settle makes the draft at a row legal, given the rows before it and the
+// number still to come. The column then ends at that row, so that rules which
+// look ahead find nothing and wait.
+func (f *filler) settle(s *step, row int, legal span, toCome int, sticky bool) bool {
+	f.Columns[s.v.ID] = f.Columns[s.v.ID][:row+1]
+	f.Seek(s.v.Dim, row)
+	if room := times(s.gap, int64(toCome)); s.order == rising {
+		legal = legal.plus(span{0, -room})
+	} else if s.order == falling {
+		legal = legal.plus(span{room, 0})
+	}
+	if legal = f.within(legal, s.inner); legal.empty() {
+		return false
+	}
+	x := f.Columns[s.v.ID][row]
+	switch {
+	case s.size && s.order == 0 && f.cap == noHigh && f.wish == nil:
+		x = f.drawSize(s, legal)
+	case sticky:
+		x = legal.clamp(x)
+	case !legal.has(x):
+		x = f.in(legal)
+	}
+	if x = snap(s, legal, x); !f.admits(s, row, legal, x) && !f.rescue(s, row, legal, x, sticky) {
+		return false
+	}
+	if f.counts != nil {
+		f.counts.Add(f.Columns[s.v.ID][row], 1)
+	}
+	return true
+}
+
+// snap moves x to a neighbouring member of the alphabet, if there is one.
+func snap(s *step, legal span, x int64) int64 {
+	if s.set == nil {
+		return x
+	}
+	members := legal.members(s.set)
+	if len(members) == 0 {
+		return x
+	}
+	i, _ := slices.BinarySearch(members, x)
+	return members[min(i, len(members)-1)]
+}
+
+// admits stores x at the current row and reports whether it may stay.
+func (f *filler) admits(s *step, row int, legal span, x int64) bool {
+	if !legal.has(x) || snap(s, span{noLow, noHigh}, x) != x || f.counts != nil && f.counts.Add(x, 0) >= f.cap {
+		return false
+	}
+	f.Columns[s.v.ID][row] = x
+	for _, filter := range s.filters {
+		if !f.Holds(filter) {
+			return false
+		}
+	}
+	return true
+}
+
+// rescue looks for a value in place of x, which a filter or a cap refuses.
+func (f *filler) rescue(s *step, row int, legal span, x int64, sticky bool) bool {
+	ok := func(y int64) bool { f.work++; return f.admits(s, row, legal, y) }
+	around := func(from, to int64) bool {
+		for step := from; step <= to && uint64(step) <= legal.width() && f.work < f.limit; step++ {
+			if ok(x-step) || ok(x+step) {
+				return true
+			}
+		}
+		return false
+	}
+	// A small case should stay small, and an extreme one extreme.
+	if (sticky || f.style.level < fullLevel/2) && around(1, 8) {
+		return true
+	}
+	for try := range 34 {
+		y := f.in(legal)
+		if sticky && try < 2 || try >= 32 {
+			y = [...]int64{legal.lo, legal.hi}[try%2]
+		}
+		if y = snap(s, legal, y); ok(y) {
+			return !sticky || ok(furthest(y, x, ok))
+		}
+	}
+	return around(1, int64(max(2000, row)))
+}
+
+// accept applies the conditions that only a whole run can be tested for.
+func (f *filler) accept(s *step, from, to int) bool {
+	run := f.Columns[s.v.ID][from:to]
+	for _, rule := range s.wholes {
+		f.Seek(s.v.Dim, from)
+		if f.Forget(); f.Holds(rule) {
+			continue
+		}
+		// A big integer with as many digits as its bound, and past it, becomes the bound.
+		order := rule.Find(func(n *expr.Node) bool { return n.Op == expr.Compare })
+		if order == nil {
+			return false
+		}
+		for _, side := range order.Args {
+			if side.Var != s.v {
+				copy(run, f.Digits(side))
+			}
+		}
+		if !f.Holds(rule) {
+			return false
+		}
+	}
+	if s.words != nil {
+		f.Seek(s.v.Dim, from)
+		word := [2]int64{int64(f.At[s.words.ID]), expr.Fingerprint(run)}
+		if f.words == nil {
+			f.words = map[[2]int64]bool{}
+		} else if f.words[word] {
+			return false
+		}
+		f.words[word] = true
+	}
+	return true
+}

@@ -1,0 +1,294 @@
+package generate
+
+import (
+	"slices"
+
+	"grader/judge/input/expr"
+)
+
+// A treeShape is a way to choose each vertex's parent among the earlier ones.
+// A graph that is not a tree has one as its first edges.
+type treeShape uint8
+
+const (
+	anyTree treeShape = iota
+	randomTree
+	path
+	star
+	caterpillar
+	binary
+	broom
+	deep
+	treeShapeCount
+)
+
+func (t treeShape) String() string {
+	return [...]string{"any", "random", "path", "star", "caterpillar", "binary", "broom", "deep"}[t]
+}
+
+func (f *filler) treeShape() treeShape {
+	if f.style.tree != anyTree {
+		return f.style.tree
+	} else if f.oneIn(2) {
+		return randomTree
+	}
+	return randomTree + treeShape(f.below(int(treeShapeCount-randomTree)))
+}
+
+// parent returns the parent of vertex child among 0..n-1.
+func (f *filler) parent(t treeShape, child, n int) int {
+	switch spine := (n + 1) / 2; {
+	case t == path, (t == caterpillar || t == broom) && child < spine:
+		return child - 1
+	case t == caterpillar:
+		return child - spine
+	case t == broom:
+		return spine - 1
+	case t == star:
+		return 0
+	case t == binary:
+		return (child - 1) / 2
+	case t == deep:
+		return child - 1 - f.below(min(child, 4))
+	}
+	return f.below(child)
+}
+
+func sequence(s span) []int64 {
+	values := make([]int64, s.width()+1)
+	for i := range values {
+		values[i] = s.lo + int64(i)
+	}
+	return values
+}
+
+// vertices returns the span that a graph predicate gives as its last two arguments.
+func (f *filler) vertices(rule *expr.Node) span {
+	first, _ := f.Eval(rule.Args[len(rule.Args)-2])
+	last, _ := f.Eval(rule.Args[len(rule.Args)-1])
+	return span{first, last}
+}
+
+func (f *filler) draftParents(s *step, run []int64) bool {
+	vertices := f.vertices(s.parents)
+	unlisted := int(vertices.width()) + 1 - len(run) // the first vertex, if it is the root
+	if unlisted != 0 && unlisted != 1 {
+		return false
+	}
+	// A rule such as p < i needs the vertices in order.
+	labels := sequence(vertices)
+	if len(s.inner) == 0 && !f.oneIn(4) {
+		f.shuffle(labels[unlisted:])
+	}
+	t := f.treeShape()
+	for child := unlisted; child < len(labels); child++ {
+		parent := vertices.lo - 1
+		if child > 0 {
+			parent = labels[f.parent(t, child, len(labels))]
+		}
+		run[int(labels[child]-vertices.lo)-unlisted] = parent
+	}
+	return true
+}
+
+// edges is the state of a graph being drawn. Its vertices are numbered from 0
+// so that every edge of the tree, and of an acyclic graph, goes upwards.
+type edges struct {
+	u, v     *step
+	vertices span
+	labels   []int64 // nil to keep the order
+	tree     treeShape
+	spanning int // how many of the first edges form a tree
+	required bool
+
+	acyclic, rooted, loopless bool
+}
+
+func (f *filler) planEdges(g *group, rows, try int) *edges {
+	e := &edges{tree: f.treeShape(), vertices: span{1, 0}}
+	for _, rule := range g.rules {
+		if !rule.Graph() {
+			continue
+		}
+		e.u, e.v = f.plan.stepOf[rule.Args[0].Var.ID], f.plan.stepOf[rule.Args[1].Var.ID]
+		if len(rule.Args) == 4 {
+			e.vertices = f.vertices(rule)
+		}
+		e.required = e.required || rule.Op >= expr.Connected
+		e.loopless = e.loopless || rule.Op <= expr.Acyclic
+		e.acyclic, e.rooted = e.acyclic || rule.Op == expr.Acyclic, e.rooted || rule.Op == expr.Rooted
+	}
+	if e.u == nil {
+		return nil
+	}
+	if e.vertices.empty() {
+		e.vertices = f.within(e.u.span, e.u.outer).hull(f.within(e.v.span, e.v.outer))
+	}
+	if e.required || e.tree != randomTree && try < 2 {
+		e.spanning = int(min(uint64(rows), e.vertices.width()))
+	}
+	// A rule such as u < v may need the labels in one order or the other.
+	if e.vertices.width() < uint64(8*rows+1024) && try != 1 && (try > 0 || !f.oneIn(4)) {
+		if e.labels = sequence(e.vertices); try == 2 {
+			slices.Reverse(e.labels)
+		} else {
+			f.shuffle(e.labels)
+		}
+	}
+	return e
+}
+
+func (e *edges) label(vertex uint64) int64 {
+	if e.labels == nil {
+		return e.vertices.lo + int64(vertex)
+	}
+	return e.labels[vertex]
+}
+
+// drawEdge returns the ith edge of the tree, or else a random one.
+func (f *filler) drawEdge(e *edges, i int) (u, v int64) {
+	var a, b uint64
+	if i < e.spanning {
+		a, b = uint64(f.parent(e.tree, i+1, e.spanning+1)), uint64(i+1)
+	} else if a, b = f.upTo(e.vertices.width()), f.upTo(e.vertices.width()); a > b {
+		a, b = b, a
+	}
+	if e.rooted || !e.acyclic && f.oneIn(2) {
+		a, b = b, a
+	}
+	return e.label(a), e.label(b)
+}
+
+// fillGroup fills the rows from..to of several columns, drawing a row again
+// while it is illegal or repeats another.
+func (f *filler) fillGroup(g *group, from, to, try int) bool {
+	r := rowFiller{filler: f, group: g, from: from, to: to}
+	if f.wish == nil {
+		r.edges = f.planEdges(g, to-from, try)
+	}
+	for _, s := range g.steps {
+		legal, sticky, ok := f.within(s.span, s.outer), false, true
+		if !r.isEnd(s) {
+			legal, sticky, ok = f.propose(s, from, to, try)
+		}
+		if !ok {
+			return false
+		}
+		r.legal, r.sticky = append(r.legal, legal), append(r.sticky, sticky)
+	}
+	f.counts, f.cap = nil, noHigh
+	for _, rule := range g.rules {
+		if rule.Op == expr.Distinct || rule.Op == expr.Simple {
+			r.seen = append(r.seen, expr.NewRowSet(r.runs(columns(rule)), to-from, rule.Op == expr.Simple))
+		}
+	}
+	if e := r.edges; e != nil && e.required && e.spanning == to-from && r.plain() {
+		runs := r.runs([]*expr.Var{e.u.v, e.v.v})
+		for i := range e.spanning {
+			runs[0][i], runs[1][i] = f.drawEdge(e, i)
+		}
+		f.Columns[e.u.v.ID], f.Columns[e.v.v.ID] = f.Columns[e.u.v.ID][:to], f.Columns[e.v.v.ID][:to]
+	} else if !r.fillRows() {
+		return false
+	}
+	if r.edges != nil && r.movable() && !f.oneIn(8) {
+		var vars []*expr.Var
+		for _, s := range g.steps {
+			vars = append(vars, s.v)
+		}
+		f.shuffle(r.runs(vars)...)
+	}
+	return true
+}
+
+type rowFiller struct {
+	*filler
+	*group
+	from, to int
+	edges    *edges
+	legal    []span // for each step of the group
+	sticky   []bool
+	seen     []*expr.RowSet
+}
+
+func (r *rowFiller) isEnd(s *step) bool { return r.edges != nil && (s == r.edges.u || s == r.edges.v) }
+
+func (r *rowFiller) runs(vars []*expr.Var) (runs [][]int64) {
+	for _, v := range vars {
+		runs = append(runs, r.Columns[v.ID][r.from:r.to])
+	}
+	return runs
+}
+
+// plain reports whether the group is just the two ends, and any edge will do.
+func (r *rowFiller) plain() bool {
+	return !slices.ContainsFunc(r.steps, func(s *step) bool { return !r.isEnd(s) || len(s.inner)+len(s.filters) > 0 })
+}
+
+// movable reports whether a row is as legal in one place as in another.
+func (r *rowFiller) movable() bool {
+	fixed := func(n *expr.Node) bool {
+		return n != nil && n.Find(func(m *expr.Node) bool {
+			return m.Op == expr.Pos || isElem(m) || m.Op == expr.Ref && m.Dim == r.steps[0].v.Dim && r.plan.stepOf[m.Var.ID].group != r.group
+		}) != nil
+	}
+	return !slices.ContainsFunc(r.steps, func(s *step) bool {
+		return slices.ContainsFunc(s.filters, fixed) || slices.ContainsFunc(s.inner, func(b bound) bool { return fixed(b.limit) || fixed(b.when) })
+	})
+}
+
+func (r *rowFiller) fillRows() bool {
+	// Finding the last few free tuples takes about n log n draws in all.
+	spare := 30*(r.to-r.from) + 30
+	for row := r.from; row < r.to; row++ {
+		for again := false; !r.fillRow(row, again); again = true {
+			r.work++
+			if spare--; spare < 0 || r.wish != nil || r.edges != nil && r.edges.required && row-r.from < r.edges.spanning {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (r *rowFiller) fillRow(row int, again bool) bool {
+	var u, v int64
+	e := r.edges
+	if e != nil {
+		i := row - r.from
+		if again {
+			i = e.spanning
+		}
+		if u, v = r.drawEdge(e, i); u == v && e.loopless {
+			return false
+		}
+	}
+	if !r.place(row, u, v, again) && (e == nil || e.acyclic || e.rooted || !r.place(row, v, u, again)) {
+		return false
+	}
+	return !slices.ContainsFunc(r.seen, func(set *expr.RowSet) bool { return !set.Add(row - r.from) })
+}
+
+func (r *rowFiller) place(row int, u, v int64, again bool) bool {
+	r.Seek(r.steps[0].v.Dim, row)
+	for i, s := range r.steps {
+		r.Columns[s.v.ID] = r.Columns[s.v.ID][:row+1]
+		if r.isEnd(s) {
+			x := u
+			if s == r.edges.v {
+				x = v
+			}
+			if !r.admits(s, row, r.within(r.legal[i], s.inner), x) {
+				return false
+			}
+			continue
+		}
+		if again && s.order == 0 {
+			r.Columns[s.v.ID][row] = r.in(r.legal[i])
+		}
+		if !r.settle(s, row, r.legal[i], r.to-1-row, r.sticky[i] && !again) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,305 @@
+package generate
+
+import (
+	"math"
+	"slices"
+
+	"grader/judge/input/expr"
+)
+
+// The ends of int64 stand for "no bound".
+const (
+	noLow  = math.MinInt64
+	noHigh = math.MaxInt64
+)
+
+// A span is the integers lo..hi.
+type span struct{ lo, hi int64 }
+
+func (s span) empty() bool         { return s.lo > s.hi }
+func (s span) has(x int64) bool    { return s.lo <= x && x <= s.hi }
+func (s span) clamp(x int64) int64 { return max(s.lo, min(s.hi, x)) }
+func (s span) width() uint64       { return uint64(s.hi - s.lo) }
+func (s span) hull(t span) span    { return span{min(s.lo, t.lo), max(s.hi, t.hi)} }
+func (s span) negated() span       { return span{times(s.hi, -1), times(s.lo, -1)} }
+func (s span) members(set []int64) []int64 {
+	from, _ := slices.BinarySearch(set, s.lo)
+	to, found := slices.BinarySearch(set, s.hi)
+	if found {
+		to++
+	}
+	return set[from:max(from, to)]
+}
+
+func (s span) plus(t span) span {
+	sum := span{noLow, noHigh}
+	if s.lo != noLow && t.lo != noLow {
+		sum.lo = saturate(expr.Add, s.lo, t.lo, s.lo < 0)
+	}
+	if s.hi != noHigh && t.hi != noHigh {
+		sum.hi = saturate(expr.Add, s.hi, t.hi, s.hi < 0)
+	}
+	return sum
+}
+
+// corners bounds a function that is monotonic in each argument.
+func (s span) corners(t span, f func(a, b int64) int64) span {
+	a, b, c, d := f(s.lo, t.lo), f(s.lo, t.hi), f(s.hi, t.lo), f(s.hi, t.hi)
+	return span{min(a, b, c, d), max(a, b, c, d)}
+}
+
+func (s span) magnitude() span {
+	return span{max(0, s.lo, s.negated().lo), max(s.hi, s.negated().hi)}
+}
+
+func infinite(x int64) bool { return x == noLow || x == noHigh }
+
+func saturate(op expr.Op, a, b int64, negative bool) int64 {
+	if x, ok := expr.Apply(op, a, b); ok {
+		return x
+	} else if negative {
+		return noLow
+	}
+	return noHigh
+}
+
+func times(a, b int64) int64 {
+	if a != 0 && b != 0 && (infinite(a) || infinite(b)) {
+		return saturate(expr.Mul, noHigh, noHigh, (a < 0) != (b < 0))
+	}
+	return saturate(expr.Mul, a, b, (a < 0) != (b < 0))
+}
+
+func maybe(can, must bool) span {
+	switch {
+	case must:
+		return span{1, 1}
+	case can:
+		return span{0, 1}
+	}
+	return span{}
+}
+
+// ranges is interval arithmetic over what each variable can ever be. With a
+// probe, one value of that variable is supposed to lie in a narrower span.
+type ranges struct {
+	of    []span
+	probe *expr.Var
+	at    span
+}
+
+func (r ranges) eval(n *expr.Node) span {
+	switch n.Op {
+	case expr.Const:
+		return span{n.Value, n.Value}
+	case expr.Ref, expr.Elem:
+		if n.Op == expr.Ref && n.Var == r.probe {
+			return r.at
+		}
+		return r.of[n.Var.ID]
+	case expr.Pos:
+		return span{n.Dim.Base, max(n.Dim.Base, r.eval(n.Dim.Len).plus(span{0, n.Dim.Base - 1}).hi)}
+	case expr.Compare:
+		return span{-1, 1}
+	}
+	if n.Aggregate() {
+		return r.aggregate(n)
+	}
+	a := r.eval(n.Args[0])
+	b := a
+	if len(n.Args) > 1 {
+		b = r.eval(n.Args[1])
+	}
+	if n.Op == expr.In {
+		members := a.members(n.Set)
+		return maybe(len(members) > 0, len(members) > 0 && uint64(len(members)-1) == a.width())
+	}
+	if a.lo == a.hi && b.lo == b.hi && !infinite(a.lo) && !infinite(b.lo) {
+		if x, ok := expr.Apply(n.Op, a.lo, b.lo); ok {
+			return span{x, x}
+		}
+	}
+	return operate(n.Op, a, b)
+}
+
+func operate(op expr.Op, a, b span) span {
+	switch op {
+	case expr.Add:
+		return a.plus(b)
+	case expr.Sub:
+		return a.plus(b.negated())
+	case expr.Mul:
+		return a.corners(b, times)
+	case expr.Div:
+		if b.lo >= 0 && b.hi > 0 {
+			return a.corners(span{max(b.lo, 1), b.hi}, func(x, y int64) int64 {
+				if infinite(x) {
+					return x
+				}
+				return saturate(expr.Div, x, y, false)
+			})
+		}
+	case expr.Mod:
+		if b.lo >= 0 && b.hi > 0 {
+			return span{0, b.hi - 1}
+		}
+	case expr.Pow:
+		if b.lo == b.hi && b.lo%2 == 0 {
+			a = a.magnitude()
+		}
+		if a.lo >= 0 && b.hi >= 0 {
+			return a.corners(span{max(b.lo, 0), b.hi}, func(x, y int64) int64 { return saturate(expr.Pow, x, y, false) })
+		}
+	case expr.Min:
+		return span{min(a.lo, b.lo), min(a.hi, b.hi)}
+	case expr.Max:
+		return span{max(a.lo, b.lo), max(a.hi, b.hi)}
+	case expr.GCD:
+		return span{0, max(a.magnitude().hi, b.magnitude().hi)}
+	case expr.Abs:
+		return a.magnitude()
+	case expr.LE:
+		return maybe(a.lo <= b.hi, a.hi <= b.lo && a.hi != noHigh && b.lo != noLow)
+	case expr.EQ:
+		return maybe(a.lo <= b.hi && b.lo <= a.hi, false)
+	case expr.And:
+		return span{min(a.lo, b.lo), min(a.hi, b.hi)}
+	case expr.Or:
+		return span{max(a.lo, b.lo), max(a.hi, b.hi)}
+	case expr.Not:
+		return span{1 - a.hi, 1 - a.lo}
+	case expr.Prime:
+		return maybe(a.hi > 1, false)
+	}
+	return span{noLow, noHigh}
+}
+
+func (r ranges) aggregate(n *expr.Node) span {
+	if n.Op >= expr.Distinct {
+		return span{0, 1}
+	}
+	// A probe inside the aggregate says something of one term only.
+	others, probed := r, r.probe != nil && r.probe.Dim != n.Dim && r.probe.Dim.Within(n.Dim)
+	if probed {
+		others.probe = nil
+	}
+	rows := span{1, 1}
+	for d := n.Over; d != n.Dim; d = d.Parent {
+		length := others.eval(d.Len)
+		rows = rows.corners(span{max(length.lo, 0), max(length.hi, 0)}, times)
+	}
+	term := others.eval(n.Args[0])
+	switch n.Op {
+	case expr.Least, expr.Greatest:
+		return term
+	case expr.MaxCount:
+		return span{min(rows.lo, 1), rows.hi}
+	case expr.Text:
+		return span{0, noHigh}
+	}
+	if n.Find(isElem) != nil { // some terms may be undefined, and left out
+		return rows.corners(term.hull(span{}), times)
+	}
+	if !probed || r.probe.Dim != n.Over {
+		return rows.corners(term, times)
+	}
+	rest := span{max(rows.lo, 1), max(rows.hi, 1)}.plus(span{-1, -1})
+	return rest.corners(term, times).plus(r.eval(n.Args[0]))
+}
+
+func isElem(n *expr.Node) bool { return n.Op == expr.Elem }
+
+// shave cuts from both ends of v's span the values with which the rule cannot
+// hold. Bisecting on a probe does that for any expression, with no need to
+// know how to invert it.
+func (r ranges) shave(rule *expr.Node, v *expr.Var) span {
+	r.probe = v
+	possible := func(lo, hi int64) bool {
+		r.at = span{lo, hi}
+		return r.eval(rule).hi != 0
+	}
+	s := r.of[v.ID]
+	if !possible(s.lo, s.hi) {
+		return span{1, 0}
+	}
+	s.hi = furthest(s.lo, s.hi, func(x int64) bool { return possible(x, s.hi) })
+	s.lo = furthest(s.hi, s.lo, func(x int64) bool { return possible(s.lo, x) })
+	return s
+}
+
+// furthest bisects for the last value from good towards target that is ok.
+func furthest(good, target int64, ok func(int64) bool) int64 {
+	if good == target || ok(target) {
+		return target
+	}
+	for {
+		middle := good&target + (good^target)>>1
+		if middle == good || middle == target {
+			return good
+		}
+		if ok(middle) {
+			good = middle
+		} else {
+			target = middle
+		}
+	}
+}
+
+// narrow shaves every variable by every rule until nothing changes, and reports
+// false if the rules cannot hold. Where they can hold only if a dimension is
+// empty, it returns them with a rule that says so.
+func (r ranges) narrow(rules []*expr.Node) ([]*expr.Node, bool) {
+	// a < b < a would creep one value at a time, so the rounds are counted.
+	for round, changed := 0, true; changed && round < len(r.of)+8; round++ {
+		changed = false
+		for _, rule := range rules {
+			if rule.Find(isElem) != nil {
+				continue // it may hold just because an index is out of range
+			}
+			optional := r.optional(rule.Dim)
+			possible := r.eval(rule).hi != 0
+			for _, v := range mentioned(rule) {
+				if !possible || optional != nil && !v.Dim.Within(optional) {
+					continue
+				}
+				s := r.shave(rule, v)
+				if !s.empty() {
+					changed, r.of[v.ID] = changed || s != r.of[v.ID], s
+				} else {
+					possible = false
+				}
+			}
+			if possible {
+				continue
+			}
+			if optional == nil {
+				return nil, false
+			}
+			if none := expr.New(expr.LE, optional.Len, expr.Int(0)); !slices.ContainsFunc(rules, none.Equal) {
+				rules, changed = append(rules, none), true
+			}
+		}
+	}
+	return rules, true
+}
+
+// optional returns the innermost of d and its ancestors that may have no rows.
+func (r ranges) optional(d *expr.Dim) *expr.Dim {
+	for ; d != nil && d.Parent != nil; d = d.Parent {
+		if r.eval(d.Len).lo < 1 {
+			return d
+		}
+	}
+	return nil
+}
+
+// mentioned returns the variables of n, with the lengths of what it aggregates.
+func mentioned(n *expr.Node) []*expr.Var {
+	vars := n.Vars()
+	n.Walk(func(m *expr.Node) {
+		if m.Aggregate() {
+			vars = append(vars, m.Over.Len.Vars()...)
+		}
+	})
+	return vars
+}

@@ -1,0 +1,190 @@
+package generate
+
+import (
+	"slices"
+
+	"grader/judge/input/expr"
+)
+
+// A shape is a way to choose a run of values from a span.
+type shape uint8
+
+const (
+	anyShape shape = iota // one of the others, drawn for each run
+	uniform
+	lowest
+	highest
+	constant
+	ascending
+	descending
+	fewValued
+	nearTop
+	extremes
+	periodic
+	nearBottom
+	upperHalf
+	palindrome
+	spike
+	streaks
+	secondLowest
+	shapeCount
+)
+
+func (s shape) String() string {
+	return [...]string{"any", "random", "min", "max", "constant", "ascending", "descending", "few-valued", "near-top",
+		"extremes", "periodic", "near-bottom", "upper-half", "palindrome", "spike", "streaks", "second"}[s]
+}
+
+// A style is everything but the random stream that decides what a case is like.
+type style struct {
+	level int    // how large the sizes are, from 0 to fullLevel
+	reach uint64 // if not 0, how far the sizes go above their least, in place of level
+	top   bool   // the sizes are as large as that allows,
+	short uint64 // less this much
+	thin  bool   // few blocks, where they share a limit, so that each is large
+	wide  bool   // values use their whole range even in a small case
+
+	scalars, arrays shape
+	focus           *expr.Var // has a shape of its own
+	focusShape      shape
+	tree            treeShape
+}
+
+func (f *filler) shapeFor(s *step) shape {
+	sh := f.style.arrays
+	switch {
+	case s.v == f.style.focus:
+		sh = f.style.focusShape
+	case s.v.Dim.Depth == 0:
+		sh = f.style.scalars
+	}
+	if sh != anyShape {
+		return sh
+	} else if f.oneIn(2) {
+		return uniform
+	}
+	return uniform + shape(f.below(int(shapeCount-uniform)))
+}
+
+// drawSize chooses a value that some length depends on.
+func (f *filler) drawSize(s *step, legal span) int64 {
+	st := &f.style
+	reach := scale(legal.width(), st.level)
+	if st.reach > 0 {
+		reach = min(legal.width(), st.reach)
+	}
+	switch {
+	case s.v == st.focus && st.focusShape == lowest:
+		return legal.lo
+	case s.thin && st.thin:
+		return legal.clamp(1)
+	case st.top:
+		reach -= min(reach, st.short)
+	case f.oneIn(4):
+		reach = f.upTo(reach)
+	default:
+		reach -= f.upTo((reach + 1) / 2)
+	}
+	return legal.lo + int64(reach)
+}
+
+// draft proposes a run of values in the legal span. It takes care of alphabets,
+// order and distinctness, which would be hard to mend one element at a time.
+func (f *filler) draft(s *step, legal span, sh shape, wide bool, run []int64) {
+	members := legal.members(s.set)
+	if s.set != nil {
+		legal = span{0, int64(len(members) - 1)}
+	}
+	gap := s.gap
+	if gap == 0 && f.cap == 1 || gap > 0 && s.set != nil {
+		gap = 1
+	}
+	if needed := times(gap, int64(len(run)-1)); uint64(needed) <= legal.width() {
+		legal.hi -= needed
+	} else {
+		gap = 0
+	}
+	// Small cases have small values, unless the bound already scales with them.
+	if !wide && !s.tied {
+		reach := int64(min(max(scale(legal.width(), f.style.level), f.style.reach, 3), 1<<62))
+		origin := legal.clamp(0)
+		around := span{origin, origin}.plus(span{-reach, reach})
+		legal = span{max(legal.lo, around.lo), min(legal.hi, around.hi)}
+	}
+	f.paint(sh, legal, run)
+	if gap > 0 || s.order != 0 {
+		slices.Sort(run)
+		for i := range run {
+			run[i] += gap * int64(i)
+		}
+		switch {
+		case s.order == falling, s.order == 0 && (sh == descending || sh == highest):
+			slices.Reverse(run)
+		case s.order == 0 && sh != ascending && sh != lowest:
+			f.shuffle(run)
+		}
+	}
+	if s.set != nil {
+		for i, index := range run {
+			run[i] = members[index]
+		}
+	}
+}
+
+func (f *filler) paint(sh shape, s span, run []int64) {
+	var palette [4]int64
+	colours := palette[:1]
+	switch near := min(s.width(), 1+min(s.width()/16, uint64(len(run)))); sh {
+	case lowest:
+		s.hi = s.lo
+	case highest:
+		s.lo = s.hi
+	case secondLowest:
+		s.lo += int64(min(s.width(), 1))
+		s.hi = s.lo
+	case constant:
+		s.lo = f.in(s)
+		s.hi = s.lo
+	case nearTop:
+		s.lo = s.hi - int64(near)
+	case nearBottom:
+		s.hi = s.lo + int64(near)
+	case upperHalf:
+		s.lo += int64(s.width() / 2)
+	case extremes:
+		colours = append(colours[:0], s.lo, s.hi)
+	case fewValued, periodic:
+		colours = palette[:2+f.below(3)]
+		for i := range colours {
+			colours[i] = f.in(s)
+		}
+		if colours[0] == colours[1] {
+			colours[0], colours[1] = s.lo, s.hi
+		}
+	}
+	for i := range run {
+		switch {
+		case sh == periodic:
+			run[i] = colours[i%len(colours)]
+		case len(colours) > 1:
+			run[i] = colours[f.below(len(colours))]
+		case s.lo == s.hi || sh == spike:
+			run[i] = s.lo
+		case sh == palindrome && 2*i >= len(run):
+			run[i] = run[len(run)-1-i]
+		case sh == streaks && i > 0 && !f.oneIn(2+len(run)/8):
+			run[i] = run[i-1]
+		default:
+			run[i] = f.in(s)
+		}
+	}
+	switch sh {
+	case spike:
+		run[f.below(len(run))] = s.hi
+	case ascending:
+		slices.Sort(run)
+	case descending:
+		slices.Sort(run)
+		slices.Reverse(run)
+	}
+}

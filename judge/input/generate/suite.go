@@ -1,0 +1,249 @@
+package generate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"grader/judge/input"
+	"grader/judge/input/expr"
+)
+
+// A Test is one case of the default test set, not yet made.
+type Test struct {
+	Name string // unique, and safe as a file name
+	// Make returns the same case every time, and is safe for concurrent use.
+	Make func() (*input.Case, error)
+}
+
+// Suite returns the default test set, smallest first. A test named for a bound
+// comes as near to it as the other constraints allow. Where there are few legal
+// inputs, several tests may be the same case.
+func (g *Generator) Suite(seed uint64) []Test {
+	b := &suite{Generator: g, seed: seed, source: g.sources[0], taken: map[string]bool{}}
+	recipes := g.sources
+	if b.source.recipe == "" {
+		recipes = recipes[1:]
+	}
+	b.tiny()
+	for i, reach := range []uint64{2, 2, 3, 3, 4, 5, 6, 8, 11, 16} {
+		b.add(fmt.Sprintf("small-%02d", i+1), style{reach: reach, top: i%2 == 1, wide: i%3 != 0, arrays: shape(i % 2)})
+	}
+	b.each(recipes, "small-1", style{reach: 4, arrays: uniform})
+	b.each(recipes, "small-2", style{reach: 9, top: true, wide: true, arrays: uniform})
+	for i := range 5 {
+		b.add(fmt.Sprintf("medium-%02d", i+1), style{level: fullLevel * (5 + i) / 10, wide: i%2 == 0, thin: i%2 == 1, arrays: shape(i % 2)})
+	}
+	b.each(recipes, "medium", style{level: fullLevel * 2 / 3, wide: true, arrays: uniform})
+	b.add("large", style{level: fullLevel, wide: true, scalars: uniform, arrays: uniform})
+	b.bounds()
+	b.shapes()
+	b.each(recipes, "max", largest(uniform))
+	b.each(recipes, "max-extremes", largest(highest))
+	return b.tests
+}
+
+type suite struct {
+	*Generator
+	seed   uint64
+	source *source
+	tests  []Test
+	taken  map[string]bool
+}
+
+// largest is the style of a full-size test.
+func largest(arrays shape) style {
+	return style{level: fullLevel, top: true, thin: true, wide: true, scalars: highest, arrays: arrays}
+}
+
+// aim returns the source's plan with one more rule, or nil if that is impossible.
+func (s *source) aim(goal *expr.Node) *plan {
+	return newPlan(s.plan.schema, append(slices.Clip(s.plan.rules), goal))
+}
+
+// add adds a test that uses the first of the plans to give a case, or else the
+// source's own.
+func (b *suite) add(name string, st style, plans ...*plan) {
+	// Names that differ only in case would be one file on some systems.
+	for base, n := name, 2; b.taken[strings.ToLower(name)]; n++ {
+		name = fmt.Sprintf("%s-%d", base, n)
+	}
+	b.taken[strings.ToLower(name)] = true
+	// A stream that depends on the name leaves a test the same when others come and go.
+	g, src, seed, stream := b.Generator, b.source, b.seed, uint64(expr.Word(name))
+	b.tests = append(b.tests, Test{name, func() (*input.Case, error) {
+		for _, p := range plans {
+			f := &filler{plan: p}
+			if f.seed(seed, stream); p != nil && f.search(st, caseAttempts) {
+				return g.description.NewCase(f.Table), nil
+			}
+		}
+		f := &filler{plan: src.plan}
+		f.seed(seed, stream)
+		return g.make(f, src, st), nil
+	}})
+}
+
+// reach adds a test for a goal, unless the goal is plainly out of reach.
+func (b *suite) reach(name string, st style, goals ...*expr.Node) {
+	var plans []*plan
+	for _, goal := range goals {
+		if p := b.source.aim(goal); p != nil {
+			plans = append(plans, p)
+		}
+	}
+	if plans != nil {
+		b.add(name, st, plans...)
+	}
+}
+
+func (b *suite) each(recipes []*source, size string, st style) {
+	base := b.source
+	for _, b.source = range recipes {
+		b.add(slug(b.source.recipe)+"-"+size, st)
+	}
+	b.source = base
+}
+
+func (b *suite) tiny() {
+	flat := func(reach uint64, sh shape) style {
+		return style{reach: reach, top: true, wide: true, scalars: sh, arrays: sh}
+	}
+	b.add("min", flat(0, lowest))
+	b.add("min-all-second", flat(0, secondLowest))
+	b.add("min-all-max", flat(0, highest))
+	b.add("tiny-all-min", flat(1, lowest))
+	b.add("tiny-all-max", flat(1, highest))
+}
+
+// somewhere returns the condition that n holds at one row at least.
+func somewhere(n *expr.Node) *expr.Node {
+	if n.Dim == nil || n.Dim.Depth == 0 || n.Dim.Choice && n.Dim.Depth == 1 {
+		return n
+	}
+	for d := n.Dim; d.Parent != nil; d = d.Outer() {
+		n = expr.Reduce(expr.Sum, d, n)
+	}
+	return expr.New(expr.LE, expr.Int(1), n)
+}
+
+// bounds adds the tests that take sizes, scalars, totals and counts to their limits.
+func (b *suite) bounds() {
+	p, full := b.source.plan, largest(uniform)
+	many, short := full, full
+	many.thin, short.short, short.scalars = false, 1, nearTop
+	b.add("near-max", short)
+	b.add("max", many)
+
+	scalars := b.steps(func(s *step) bool { return s.size || s.v.Dim.Depth == 0 })
+	for _, s := range scalars[:min(len(scalars), 6)] {
+		if len(scalars) == 1 {
+			break
+		}
+		st, name := full, "max-"+slug(s.v.Name)
+		st.thin, st.scalars = !s.thin, uniform
+		top := expr.New(expr.EQ, expr.Value(s.v), expr.Int(s.span.hi))
+		b.reach(name, st, top, somewhere(top))
+		if st = full; !s.derived && !s.thin {
+			st.focus, st.focusShape = s.v, lowest
+			b.add("max-but-"+slug(s.v.Name)+"-min", st)
+		}
+	}
+
+	tight := 0
+	for _, rule := range b.description.Rules() {
+		if !rule.Bound || tight == 8 {
+			continue
+		}
+		// Bounds that are plain limits of a value are reached by the shapes.
+		s := p.last(rule.Vars())
+		total := rule.Find(func(n *expr.Node) bool { return n.Aggregate() && n.Op != expr.MaxCount }) != nil
+		if total || s != nil && rule.Dim == s.v.Dim && rule.Find(isElem) == nil && len(rule.Vars()) > 1 &&
+			(s.size || !slices.ContainsFunc(rule.Vars(), func(v *expr.Var) bool { return v.Dim != rule.Dim })) {
+			tight++
+			st, equal := many, expr.New(expr.EQ, rule.Args...)
+			st.scalars = uniform
+			b.reach("max-"+slug(rule.Text)+"-tight", st, equal, somewhere(equal))
+		}
+	}
+
+	for _, s := range b.steps(func(s *step) bool { return len(s.caps) > 0 }) {
+		limit := slices.MinFunc(s.caps, func(x, y bound) int { return cmp.Compare(p.eval(x.limit).hi, p.eval(y.limit).hi) }).limit
+		values := []int64{s.span.lo, s.span.hi}
+		if members := s.span.members(s.set); s.set != nil && len(members) <= 8 {
+			values = members
+		} else if s.span.width() < 8 {
+			values = sequence(s.span)
+		}
+		for _, x := range values {
+			if !limit.Is(1) {
+				// Values away from zero elsewhere make every one of the copies matter.
+				count := expr.Reduce(expr.Sum, s.v.Dim, expr.New(expr.EQ, expr.Value(s.v), expr.Int(x)))
+				st := largest(upperHalf)
+				st.focus, st.focusShape = s.v, uniform
+				b.reach(fmt.Sprintf("max-count-of-%s-%d", slug(s.v.Name), x), st, expr.New(expr.EQ, count, limit))
+			}
+		}
+	}
+}
+
+// steps returns the matching steps whose variable is printed and has a choice
+// of values, in the order of the format.
+func (b *suite) steps(match func(*step) bool) []*step {
+	return slices.DeleteFunc(slices.Clone(b.source.plan.stepOf), func(s *step) bool {
+		return s.v.Hidden || s.span.lo == s.span.hi || !match(s)
+	})
+}
+
+// square returns a plan in which two sizes with a limit on their product are
+// equal, or nil. Without it the first would take all the room.
+func (b *suite) square() *plan {
+	p := b.source.plan
+	isSize := func(n *expr.Node) bool { return n.Op == expr.Ref && p.stepOf[n.Var.ID].size }
+	for _, rule := range p.rules {
+		product := rule.Find(func(n *expr.Node) bool {
+			return n.Op == expr.Mul && isSize(n.Args[0]) && isSize(n.Args[1]) && n.Args[0].Var != n.Args[1].Var
+		})
+		if product != nil {
+			return b.source.aim(expr.New(expr.EQ, product.Args...))
+		}
+	}
+	return nil
+}
+
+// shapes adds full-size tests with the arrays and graphs in each nasty shape.
+func (b *suite) shapes() {
+	square := b.square()
+	if square != nil {
+		b.add("max-square", largest(uniform), square)
+	}
+	isGraph := func(s *step) bool {
+		return s.parents != nil || s.group != nil && slices.ContainsFunc(s.group.rules, func(n *expr.Node) bool { return n.Graph() && n.Uses(s.v) && !s.size })
+	}
+	if len(b.steps(isGraph)) > 0 {
+		for t := path; t < treeShapeCount; t++ {
+			st := largest(uniform)
+			st.tree = t
+			b.add("max-"+t.String(), st, square)
+		}
+	}
+	arrays := b.steps(func(s *step) bool { return !s.size && s.v.Dim.Depth > 0 && !isGraph(s) })
+	// One or two arrays take each shape by themselves; more take most of them together.
+	for sh := lowest; sh <= periodic && len(arrays) > 0; sh++ {
+		st := largest(sh)
+		if sh > highest && sh%2 == 0 {
+			st.scalars = uniform
+		}
+		alone := len(arrays) == 1 || len(arrays) == 2 && sh <= nearTop || sh <= highest
+		if len(arrays) > 1 && (sh <= highest || !alone) {
+			b.add("max-all-"+sh.String(), st, square)
+		}
+		for _, s := range arrays[:min(len(arrays), 5)] {
+			if alone {
+				st.arrays, st.focus, st.focusShape = uniform, s.v, sh
+				b.add("max-"+slug(s.v.Name)+"-"+sh.String(), st, square)
+			}
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package generate
+
+import (
+	"slices"
+
+	"grader/judge/input/expr"
+)
+
+// A tally follows one sum while elements are changed.
+type tally struct {
+	term  *expr.Node
+	legal span
+	sum   int64
+	old   int64 // the term at the row being changed, before the change
+}
+
+// excess returns how far sum is outside the legal span.
+func (t *tally) excess(sum int64) int64 {
+	return max(0, saturate(expr.Sub, sum, t.legal.hi, sum < 0), saturate(expr.Sub, t.legal.lo, sum, sum > 0))
+}
+
+// balanceWide meets the totals that cover several runs, such as that of a grid.
+func (f *filler) balanceWide(s *step) bool {
+	for _, t := range s.totals {
+		outer := t.sum.Dim
+		for parent := 0; outer != s.v.Dim.Outer() && parent < f.Rows(outer); parent++ {
+			if from, to := f.Span(s.v.Dim, outer, parent); from < to && !f.balance(s, outer, from, to) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// balance changes elements until the totals over the rows from..to, which make
+// up one row of outer, are within their bounds.
+func (f *filler) balance(s *step, outer *expr.Dim, from, to int) bool {
+	var room [2]tally
+	tallies := room[:0]
+	for _, t := range s.totals {
+		if t.sum.Dim == outer {
+			f.Seek(s.v.Dim, from)
+			tallies = append(tallies, tally{term: t.sum.Args[0], legal: f.within(span{noLow, noHigh}, t.bounds)})
+		}
+	}
+	if len(tallies) == 0 {
+		return true
+	}
+	for !f.addUp(s, tallies, from, to) {
+		if !f.deflate(s, from, to) {
+			return false
+		}
+	}
+	// Sharing the change out gives many equal blocks; not sharing gives a few large ones.
+	rows, share := to-from, f.wish == nil && (f.style.top || f.oneIn(2))
+	for moved := true; moved && f.work < f.limit; share = false {
+		moved = false
+		for k := range tallies {
+			t := &tallies[k]
+			if t.excess(t.sum) == 0 {
+				continue
+			}
+			offset, stride := f.below(rows), 1+f.below(rows)
+			for gcd, _ := expr.Apply(expr.GCD, int64(stride), int64(rows)); gcd != 1; gcd, _ = expr.Apply(expr.GCD, int64(stride), int64(rows)) {
+				stride++
+			}
+			for left := int64(rows); left > 0 && t.excess(t.sum) > 0; left-- {
+				quota := t.excess(t.sum)
+				if share {
+					quota = (quota-1)/left + 1
+				}
+				offset = (offset + stride) % rows
+				moved = f.move(s, from+offset, to, tallies, t, quota) || moved || share
+			}
+		}
+	}
+	return !slices.ContainsFunc(tallies, func(t tally) bool { return t.excess(t.sum) > 0 })
+}
+
+// addUp computes the sums, or reports false if one overflows.
+func (f *filler) addUp(s *step, tallies []tally, from, to int) bool {
+	for k := range tallies {
+		t := &tallies[k]
+		t.sum = 0
+		for row := from; row < to; row++ {
+			f.Seek(s.v.Dim, row)
+			x, _ := f.Eval(t.term)
+			var ok bool
+			if t.sum, ok = expr.Apply(expr.Add, t.sum, x); !ok || f.Fault != "" {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// deflate moves every element most of the way towards zero, if any can move.
+func (f *filler) deflate(s *step, from, to int) (moved bool) {
+	column, origin := f.Columns[s.v.ID], f.within(s.span, s.outer).clamp(0)
+	for row, old := range column[from:to] {
+		x := origin + (old-origin)/16
+		if f.counts != nil {
+			f.counts.Add(old, -1)
+			f.counts.Add(x, 1)
+		}
+		column[from+row], moved = x, moved || x != old
+	}
+	return moved
+}
+
+// move changes one element so as to bring t closer by up to quota, and takes no
+// other total further away.
+func (f *filler) move(s *step, row, end int, tallies []tally, t *tally, quota int64) bool {
+	f.Seek(s.v.Dim, row)
+	column := f.Columns[s.v.ID]
+	old, legal := column[row], f.within(f.within(s.span, s.outer), s.inner)
+	for k := range tallies {
+		tallies[k].old, _ = f.Eval(tallies[k].term)
+	}
+	after := func(t *tally) int64 {
+		x, _ := f.Eval(t.term)
+		return saturate(expr.Add, t.sum-t.old, x, x < 0)
+	}
+	gain := func(x int64) int64 {
+		column[row] = x
+		if t.sum > t.legal.hi {
+			return t.sum - after(t)
+		}
+		return after(t) - t.sum
+	}
+	harmless := func(x int64) bool {
+		f.work++
+		if !f.admits(s, row, legal, x) || gain(x) > quota && t.excess(after(t)) > 0 {
+			return false
+		}
+		for k := range tallies {
+			if other := &tallies[k]; other.excess(after(other)) > other.excess(other.sum) {
+				return false
+			}
+		}
+		return !s.chained || row+1 == end || f.stillFits(s, row+1)
+	}
+	helps := func(x int64) bool { x = snap(s, legal, legal.clamp(x)); return gain(x) > 0 && harmless(x) }
+	if f.counts != nil {
+		f.counts.Add(old, -1)
+	}
+	var moved bool
+	if t.term.Op >= expr.LE && t.term.Op <= expr.In && t.term.Op != expr.Abs {
+		moved = t.old == 0 == (t.sum < t.legal.lo) && f.flip(s, t.term, legal, helps)
+	} else {
+		for _, direction := range []int64{-1, 1} {
+			far := legal.clamp(times(direction, noHigh))
+			if !moved && gain(far) > 0 {
+				moved = t.term.Op == expr.Ref && helps(saturate(expr.Add, old, direction*quota, direction < 0)) ||
+					helps(furthest(old, far, harmless)) || helps(old+direction) || helps(old+2*direction)
+			}
+		}
+	}
+	if moved {
+		for k := range tallies {
+			tallies[k].sum = after(&tallies[k])
+		}
+	} else {
+		column[row] = old
+	}
+	if f.counts != nil {
+		f.counts.Add(column[row], 1)
+	}
+	return moved
+}
+
+// flip tries values that might change the truth of a counted condition: random
+// ones, the ends, and those at or beside whatever it compares with.
+func (f *filler) flip(s *step, condition *expr.Node, legal span, helps func(int64) bool) bool {
+	for range 4 {
+		x := f.in(legal)
+		if members := legal.members(s.set); len(members) > 0 {
+			x = members[f.below(len(members))]
+		}
+		if f.wish == nil && helps(x) {
+			return true
+		}
+	}
+	return helps(legal.lo) || condition.Find(func(n *expr.Node) bool {
+		if n.Uses(s.v) {
+			return slices.ContainsFunc(n.Set, helps)
+		}
+		x, ok := f.Eval(n)
+		return ok && (helps(x) || helps(x-1) || helps(x+1))
+	}) != nil || helps(legal.hi)
+}
+
+// stillFits reports whether a row's value is legal after a change to the row before.
+func (f *filler) stillFits(s *step, row int) bool {
+	f.Seek(s.v.Dim, row)
+	fits := f.within(s.span, s.inner).has(f.Columns[s.v.ID][row]) && !slices.ContainsFunc(s.filters, func(n *expr.Node) bool { return !f.Holds(n) })
+	f.Seek(s.v.Dim, row-1)
+	return fits
+}

@@ -1,0 +1,183 @@
+// Package shrink makes a failing case as small as it can while it stays legal
+// and still fails. Start at [Shrink].
+//
+// # Theory of operation
+//
+// The shrinker edits parsed values, not text and not random draws. A pass takes
+// a copy of the best case and makes one bold edit with no regard for the
+// constraints: it removes items from everything that shares their count, merges
+// vertices or neighbours (items.go, passes.go), or lowers values (values.go).
+// The generator's Repair then recomputes derived values, moves others back
+// inside their bounds, and refuses what it cannot make legal.
+//
+// Every candidate goes through one gate, which drops it unless it is simpler
+// than the best case and new, and only then spends a run on it. "Simpler" is a
+// well-founded order, so the passes end. They try large edits before small ones,
+// and so need about log n runs to dispose of n values that do not matter.
+//
+// Local edits get stuck where values hang together in a way that the
+// description does not state, as planted solutions do. So when no pass helps,
+// the shrinker tries the smallest cases there are and then generated ones just
+// below the best in size, recipes included, and starts again from any that fails.
+package shrink
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"slices"
+
+	"grader/judge/input"
+	"grader/judge/input/expr"
+	"grader/judge/input/generate"
+)
+
+// maxWork bounds the values handled in all candidates. Those that are illegal
+// or repeats cost no run, so the budget alone would not bound the time.
+const maxWork = 60_000_000
+
+// Shrink returns the simplest case it finds that fails, given that c does.
+//
+// It calls fails at most budget times, one call at a time, only on legal cases
+// and never twice on the same text; text is valid only during the call. The
+// result depends only on the arguments and the answers. When ctx ends or the
+// budget is spent it returns the best case so far. An error from fails is
+// returned along with that case.
+func Shrink(ctx context.Context, g *generate.Generator, c *input.Case, budget int, fails func(text []byte) (bool, error)) (*input.Case, error) {
+	if err := g.Description().Check(c); err != nil {
+		return c, err
+	}
+	s := &shrinker{ctx: ctx, generator: g, model: newModel(g.Description()), best: c, budget: budget, fails: fails,
+		seen: map[[sha256.Size]byte]bool{}}
+	for !s.done() && (s.improves(s.removeItems, s.contractEdges, s.clearValues) ||
+		s.improves(s.mergeNeighbours, s.lowerValues, s.relabel, s.sortRows) || s.improves(s.search)) {
+	}
+	return s.best, s.err
+}
+
+type shrinker struct {
+	*model
+	ctx       context.Context
+	generator *generate.Generator
+	best      *input.Case
+	fails     func([]byte) (bool, error)
+	err       error
+
+	budget int
+	work   int
+	seen   map[[sha256.Size]byte]bool
+	text   []byte
+	drawn  uint64 // generated cases so far
+}
+
+func (s *shrinker) done() bool {
+	return s.budget <= 0 || s.work > maxWork || s.err != nil || s.ctx.Err() != nil
+}
+
+// improves runs the passes and reports whether any of them found a simpler case.
+func (s *shrinker) improves(passes ...func()) bool {
+	before := s.best
+	for _, pass := range passes {
+		pass()
+	}
+	return s.best != before
+}
+
+// offer is the gate. It reports whether c has become the best case.
+func (s *shrinker) offer(c *input.Case) bool {
+	if c == nil || s.done() || compare(c, s.best) >= 0 {
+		return false
+	}
+	s.text = c.Append(s.text[:0])
+	key := sha256.Sum256(s.text)
+	if s.seen[key] {
+		return false
+	}
+	s.seen[key] = true
+	s.budget--
+	failed, err := s.fails(s.text)
+	if err != nil {
+		if s.ctx.Err() == nil { // else the run was only cut short
+			s.err = err
+		}
+		return false
+	}
+	if failed {
+		s.best = c
+	}
+	return failed
+}
+
+// compare orders cases by size, and then by how near zero their first differing value is.
+func compare(a, b *input.Case) int {
+	if order := cmp.Compare(a.Size(), b.Size()); order != 0 {
+		return order
+	}
+	return slices.CompareFunc(a.Table().Columns, b.Table().Columns, func(x, y []int64) int {
+		return slices.CompareFunc(x, y, compareValues)
+	})
+}
+
+func compareValues(x, y int64) int {
+	return cmp.Or(cmp.Compare(expr.Magnitude(x), expr.Magnitude(y)), cmp.Compare(y, x))
+}
+
+// edit returns a copy of the best case to work on.
+func (s *shrinker) edit() draft { return draft{s.best.Table().Clone(), s.model} }
+
+// try repairs a draft and offers the result, unless it has more than most values.
+// Where the edit has shortened an array indirectly, as playing one card fewer
+// shortens the board, there is a choice of which elements go.
+func (s *shrinker) try(d draft, most int) bool {
+	var first *input.Case
+	size := s.best.Size()
+	for keep := -1; keep < 2 || keep < size && size <= 30; keep++ {
+		if s.work += size + 50; s.done() {
+			return false
+		}
+		if keep < 0 {
+			first = s.generator.Repair(d.Table, size)
+			if first == nil || first.Size() > most {
+				return false
+			} else if s.offer(first) {
+				return true
+			} else if first.Size() >= d.size() {
+				return false
+			}
+		} else if s.offer(s.generator.Repair(d.Table, keep)) {
+			return true
+		}
+	}
+	return false
+}
+
+// search offers cases that owe nothing to the best one.
+func (s *shrinker) search() {
+	const smallest, random, large = 40, 200, 300
+	for c := range s.generator.Smallest(smallest) {
+		if s.offer(c) || c.Size() > s.best.Size() {
+			return
+		}
+	}
+	runs := random
+	if s.best.Size() > large {
+		runs /= 5
+	}
+	// The size hunts up and down so as to stay just under the best case.
+	size, last := 0, s.budget-runs
+	for draws := 0; draws < 20*runs && s.budget > last && !s.done(); draws++ {
+		s.drawn++
+		c, err := s.generator.Case(0, s.drawn, float64(size)/256)
+		if err != nil || s.offer(c) {
+			return
+		}
+		switch s.work += c.Size(); {
+		case c.Size() > s.best.Size():
+			size = max(size-2, 0)
+		case c.Size() < s.best.Size()/4:
+			size = min(size+12, 256)
+		default:
+			size = min(size+1, 256)
+		}
+	}
+}
