@@ -1,0 +1,91 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"grader/judge"
+	"grader/judge/language"
+	"grader/judge/text"
+)
+
+// configFormat is the newest version of judge.toml that this program reads.
+const configFormat = 1
+
+// config is the contents of judge.toml.
+type config struct {
+	Format int `toml:"format"`
+	judge.Settings
+}
+
+func (a *app) configPath() string { return cmp.Or(a.configFile, "judge.toml") }
+
+func (a *app) config() (c config, err error) {
+	if _, err := os.Stat(a.configPath()); a.configFile == "" && errors.Is(err, fs.ErrNotExist) {
+		return c, nil
+	}
+	data, err := readFile(a.configPath(), text.MaxSettings)
+	if err != nil {
+		return c, err
+	}
+	if err = text.DecodeTOML(a.configPath(), data, &c); c.Format > configFormat {
+		err = text.Faultf("%s: format %d is newer than this grader's %d", a.configPath(), c.Format, configFormat).WithHint("upgrade grader")
+	}
+	return c, err
+}
+
+// judge returns a judge whose programs cannot see the configuration or the hidden paths.
+func (a *app) judge(hidden ...string) (*judge.Judge, error) {
+	c, err := a.config()
+	if err != nil {
+		return nil, err
+	}
+	c.Jobs = cmp.Or(a.jobs, c.Jobs)
+	j, err := judge.New(c.Settings, judge.Options{NoSandbox: a.noSandbox, Hidden: append(hidden, a.configPath())})
+	if err != nil {
+		return nil, err
+	}
+	j.Builder.Preparing = func(l *language.Language) { a.err.status("preparing %s; this happens only once", l.Name) }
+	return j, nil
+}
+
+// jsonFlag is for each command that reports.
+func (a *app) jsonFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.json, "json", false, "print JSON alone on standard output")
+}
+
+// runFlags are for each command that runs the user's own programs.
+func (a *app) runFlags(cmd *cobra.Command) {
+	cmd.Flags().IntVarP(&a.jobs, "jobs", "j", 0, "run `N` programs at once (default and most: one for each core)")
+	cmd.Flags().BoolVar(&a.noSandbox, "no-sandbox", false, "let programs see your files: only for your own code, where no sandbox works")
+}
+
+// readFile reads a file that the user named, or standard input for "-".
+func readFile(name string, limit text.Size) (data []byte, err error) {
+	f := os.Stdin
+	if name != "-" {
+		if f, err = os.Open(name); err != nil {
+			return nil, text.Faultf("cannot read %s: %v", name, errors.Unwrap(err)).WithHint("check the path")
+		}
+		defer f.Close()
+	}
+	if data, err = io.ReadAll(io.LimitReader(f, int64(limit)+1)); err != nil {
+		return nil, text.Faultf("cannot read %s: %v", name, errors.Unwrap(err)).WithHint("name a file")
+	} else if len(data) > int(limit) {
+		return nil, text.Faultf("%s is larger than %v", name, limit)
+	}
+	return data, nil
+}
+
+// maxProgram leaves room for a static executable with debugging information.
+const maxProgram = 128 * text.MiB
+
+func readSource(name string) (language.Source, error) {
+	data, err := readFile(name, maxProgram)
+	return language.Source{Name: name, Text: data}, err
+}

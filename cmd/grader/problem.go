@@ -1,0 +1,85 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"grader/judge"
+	"grader/judge/problem"
+	"grader/judge/text"
+)
+
+// problemFlags change a problem for one command.
+type problemFlags struct {
+	seed        uint64
+	timeLimit   text.Duration
+	memoryLimit text.Size
+	fileIO      string
+}
+
+// defaultSeed gives the test set that everybody gets.
+const defaultSeed = 1
+
+// problemName stands for the problem's own name in --file-io.
+const problemName = "PROBLEM"
+
+func (f *problemFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.Uint64Var(&f.seed, "seed", defaultSeed, "generate the cases from seed `N`")
+	flags.Func("time-limit", "use this `TIME` limit, such as 2s", func(s string) error { return f.timeLimit.UnmarshalText([]byte(s)) })
+	flags.Func("memory-limit", "use this `SIZE` of memory, such as 256MiB", func(s string) error { return f.memoryLimit.UnmarshalText([]byte(s)) })
+	flags.StringVar(&f.fileIO, "file-io", "", "the solution reads `NAME`.in and writes NAME.out, as in NOIP")
+	flags.Lookup("file-io").NoOptDefVal = problemName
+}
+
+// apply returns the problem as the flags and then edit change it.
+func (f *problemFlags) apply(p *problem.Problem, edit func(*problem.Settings)) (*problem.Problem, error) {
+	if f.timeLimit == 0 && f.memoryLimit == 0 && f.fileIO == "" && edit == nil {
+		return p, nil
+	}
+	return p.With(func(s *problem.Settings) {
+		s.TimeLimit, s.MemoryLimit = cmp.Or(f.timeLimit, s.TimeLimit), cmp.Or(f.memoryLimit, s.MemoryLimit)
+		if stem := f.fileIO; stem != "" {
+			if stem == problemName {
+				stem = p.Name
+			}
+			s.InputFile, s.OutputFile = stem+".in", stem+".out"
+		}
+		if edit != nil {
+			edit(s)
+		}
+	})
+}
+
+// openProblem is how every command opens a PROBLEM.
+func (a *app) openProblem(name string, f problemFlags) (*problem.Problem, error) {
+	p, err := problem.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	return f.apply(p, nil)
+}
+
+// jury opens a problem for judging. It must be closed.
+func (a *app) jury(name string, f problemFlags) (*judge.Jury, error) {
+	p, err := a.openProblem(name, f)
+	if err != nil {
+		return nil, err
+	}
+	j, err := a.judge()
+	if err != nil {
+		return nil, err
+	}
+	return j.Jury(p, f.seed), nil
+}
+
+// completeProblem offers the built-in problems for the first argument, and files after it.
+func completeProblem(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		for _, entry := range problem.Catalogue() {
+			names = append(names, entry.Name+"\t"+entry.Title)
+		}
+	}
+	return names, cobra.ShellCompDirectiveDefault
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"grader/judge"
+	"grader/judge/problem"
+	"grader/judge/stress"
+	"grader/judge/text"
+)
+
+type resultJSON struct {
+	File     string        `json:"file"`
+	Verdict  judge.Verdict `json:"verdict"`
+	Score    float64       `json:"score"`
+	Message  string        `json:"message,omitempty"`
+	Subtasks []subtaskJSON `json:"subtasks,omitempty"`
+	Cases    []caseJSON    `json:"cases"`
+}
+
+type subtaskJSON struct {
+	Verdict judge.Verdict `json:"verdict"`
+	Score   float64       `json:"score"`
+	Max     float64       `json:"max_score"`
+}
+
+type caseJSON struct {
+	Name    string        `json:"name"`
+	Verdict judge.Verdict `json:"verdict"`
+	CPU     int64         `json:"cpu_ms"`
+	Wall    int64         `json:"wall_ms"`
+	Memory  int64         `json:"memory_kib"`
+	Note    string        `json:"note,omitempty"`
+}
+
+func newResultJSON(file string, r judge.Result) resultJSON {
+	j := resultJSON{File: file, Verdict: r.Verdict, Score: r.Score, Message: r.Message, Cases: []caseJSON{}}
+	for _, s := range r.Subtasks {
+		j.Subtasks = append(j.Subtasks, subtaskJSON{s.Verdict, s.Score, s.Max})
+	}
+	ms := func(d time.Duration) int64 { return d.Round(time.Millisecond).Milliseconds() }
+	for _, c := range r.Cases {
+		j.Cases = append(j.Cases, caseJSON{c.Name, c.Verdict, ms(c.CPU), ms(c.Wall), int64(c.Memory / text.KiB), c.Note})
+	}
+	return j
+}
+
+// headline leads a report.
+func (s *screen) headline(problem, file string, v judge.Verdict, rest string) {
+	subject := strings.TrimSpace(printable(problem + "  " + file))
+	s.printf("%s  %s  %s\n", subject, s.verdict(v, strings.ToUpper(v.Name())), rest)
+}
+
+// result shows all but the failure itself. Where several tests failed, or if
+// verbose, it lists them.
+func (s *screen) result(p *problem.Problem, file string, r judge.Result, verbose bool) {
+	s.headline(p.Name, file, r.Verdict, number(r.Score)+"/"+number(p.MaxScore()))
+	if r.Verdict == judge.CE {
+		s.printf("\n")
+		s.block("", r.Message)
+	}
+	if len(r.Cases) == 0 {
+		return
+	}
+	var (
+		tests, subtasks [][]cell
+		cpu             time.Duration
+		memory          text.Size
+		passed          int
+	)
+	for _, c := range r.Cases {
+		if cpu, memory = max(cpu, c.CPU), max(memory, c.Memory); c.Verdict == judge.AC {
+			passed++
+		}
+		if verbose || c.Verdict != judge.AC {
+			tests = append(tests, []cell{left(c.Name), s.verdictCell(c.Verdict), right(duration(c.CPU)), right(c.Memory.String()), left(c.Note)})
+		}
+	}
+	summary := fmt.Sprintf("%d of %s passed", passed, plural(r.Tests, "test"))
+	if skipped := r.Tests - len(r.Cases); skipped > 0 {
+		summary += fmt.Sprintf(", %d skipped", skipped)
+	}
+	s.printf("%s; time %s of %s, memory %v of %v\n", summary, duration(cpu), duration(r.TimeLimit), memory, r.MemoryLimit)
+	for i, t := range r.Subtasks {
+		subtasks = append(subtasks, []cell{left(fmt.Sprint("subtask ", i+1)), s.verdictCell(t.Verdict), right(number(t.Score) + "/" + number(t.Max))})
+	}
+	if len(subtasks) > 1 {
+		s.table("  ", subtasks)
+	}
+	if verbose || len(tests) > 1 {
+		s.printf("\n")
+		s.table("  ", tests)
+	}
+}
+
+// failure shows a failed case. Outputs of one line are left to the note, which quotes them.
+func (s *screen) failure(heading string, c judge.Case) {
+	if s.block(heading, c.Input); c.Input == "" {
+		s.printf("%s: empty\n", s.bold(heading))
+	}
+	if c.Verdict == judge.WA && (strings.Count(strings.TrimSpace(c.Expected+c.Output), "\n") > 1 || !strings.HasPrefix(c.Note, "line ")) {
+		s.block("expected", c.Expected)
+		s.block("got", c.Output)
+	}
+	s.block("standard error", c.Stderr)
+	s.printf("%s\n", s.verdict(c.Verdict, printable(c.Note)))
+}
+
+// saveCounterexample writes the input to the working directory, named after the program.
+func (a *app) saveCounterexample(found *stress.Counterexample, program string) (file string) {
+	file = strings.TrimSuffix(filepath.Base(program), filepath.Ext(program)) + ".fail.in"
+	if err := os.WriteFile(file, found.Input, 0o666); err != nil {
+		a.err.printf("%s the input was not saved: %s\n", a.err.warn("warning:"), printable(err.Error()))
+		return ""
+	}
+	return file
+}
+
+// counterexample saves and shows a failing input that came from origin.
+func (a *app) counterexample(found *stress.Counterexample, program, origin string) (file string) {
+	a.err.clearProgress()
+	heading := fmt.Sprintf("failing input (%s)", origin)
+	if found.Tokens < found.TokensFound {
+		heading = fmt.Sprintf("smallest failing input (from %s, %d tokens to %d)", origin, found.TokensFound, found.Tokens)
+	}
+	if file = a.saveCounterexample(found, program); file != "" {
+		heading += ", saved as " + printable(file)
+	}
+	a.out.failure(heading, found.Case)
+	if found.Flaky {
+		a.out.printf("%s it does not always fail on this input; look for uninitialised memory, randomness or the clock\n", a.out.warn("flaky:"))
+	}
+	return file
+}

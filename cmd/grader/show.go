@@ -1,0 +1,78 @@
+package main
+
+import (
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"grader/judge"
+	"grader/judge/text"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	var lang string
+	var editorial bool
+	cmd := &cobra.Command{
+		Use:               "show PROBLEM",
+		Short:             "Show a problem's statement",
+		Args:              arguments(1, 1),
+		ValidArgsFunction: completeProblem,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			jury, err := a.jury(args[0], problemFlags{})
+			if err != nil {
+				return err
+			}
+			defer jury.Close()
+			p := jury.Problem
+			shown := statementJSON{Name: p.Name, Title: p.Title, TimeLimit: time.Duration(p.TimeLimit).Milliseconds(), MemoryLimit: int64(p.MemoryLimit / text.KiB)}
+			if !editorial {
+				shown.Text = p.Statement(lang)
+				shown.Samples, err = jury.Samples(cmd.Context())
+			} else if shown.Text = p.Document("editorial", lang); shown.Text == "" {
+				err = text.Faultf("%s has no editorial", p.Name).WithHint("it would be editorial.md in the problem's folder")
+			}
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return printJSON(a.out, shown)
+			}
+			a.out.printf("%s  %v, %v\n\n", a.out.bold(printable(p.Title)), p.TimeLimit, p.MemoryLimit)
+			a.out.markdown(shown.Text)
+			for _, sample := range shown.Samples {
+				a.out.printf("\n")
+				a.out.block("Sample input", sample.Input)
+				a.out.block("Sample output", sample.Answer)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&lang, "lang", "", "the statement's `LANGUAGE`, such as zh")
+	cmd.Flags().BoolVar(&editorial, "editorial", false, "show how to solve it")
+	a.jsonFlag(cmd)
+	return cmd
+}
+
+type statementJSON struct {
+	Name        string         `json:"name"`
+	Title       string         `json:"title"`
+	TimeLimit   int64          `json:"time_limit_ms"`
+	MemoryLimit int64          `json:"memory_limit_kib"`
+	Text        string         `json:"text"`
+	Samples     []judge.Sample `json:"samples,omitempty"`
+}
+
+// markdown shows a document without the marks that get in a reader's way.
+func (s *screen) markdown(document string) {
+	maths := regexp.MustCompile(`\$([^$\n]+)\$`)
+	symbols := strings.NewReplacer(`\leq`, "≤", `\le`, "≤", `\geq`, "≥", `\ge`, "≥", `\ne`, "≠", `\times`, "×", `\cdot`, "·", `\dots`, "…", `\ldots`, "…", `\sum`, "Σ")
+	for line := range strings.Lines(printable(strings.TrimSpace(document) + "\n")) {
+		line = maths.ReplaceAllStringFunc(line, func(formula string) string { return symbols.Replace(strings.Trim(formula, "$")) })
+		if heading, ok := strings.CutPrefix(strings.TrimLeft(line, "#"), " "); ok && line[0] == '#' {
+			line = s.bold(strings.TrimSpace(heading)) + "\n"
+		}
+		s.printf("%s", strings.ReplaceAll(line, "`", ""))
+	}
+}

@@ -1,0 +1,79 @@
+package compare
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strconv"
+)
+
+func (c *Comparer) tokens() *Difference {
+	answer, output := &c.answer, &c.output
+	for {
+		c.skipShared()
+		expected := answer.next(math.MaxInt)
+		// A number may be written at any length, within reason.
+		got := output.next(len(expected) + 4096)
+		if len(expected) == 0 && len(got) == 0 {
+			return nil
+		}
+		shared := commonPrefix(expected, got, c.IgnoreCase)
+		if shared == len(expected) && shared == len(got) || c.near(expected, got) {
+			continue
+		}
+		split := max(0, shared-excerpt/2)
+		before := expected[:split]
+		return &Difference{
+			Line: output.line, Expected: around(before, expected[split:]), Got: around(before, got[split:]),
+			AnswerEnded: len(expected) == 0, OutputEnded: len(got) == 0,
+		}
+	}
+}
+
+// skipShared passes the whole tokens that both buffers hold byte for byte.
+func (c *Comparer) skipShared() {
+	a, o := c.answer.peek(1), c.output.peek(1)
+	n := commonPrefix(a, o, false)
+	for n > 0 && !isSpace(o[n-1]) {
+		n--
+	}
+	c.output.line += bytes.Count(o[:n], []byte("\n"))
+	c.answer.Discard(n)
+	c.output.Discard(n)
+}
+
+// next returns the next token, or a start of it that is longer than limit.
+func (s *stream) next(limit int) []byte {
+	s.skip(isSpace)
+	s.token = s.token[:0]
+	for data := s.peek(1); len(data) > 0 && len(s.token) <= limit; data = s.peek(1) {
+		end := slices.IndexFunc(data, isSpace)
+		if end >= 0 {
+			data = data[:end]
+		}
+		s.token = append(s.token, data...)
+		if s.Discard(len(data)); end >= 0 {
+			break
+		}
+	}
+	return s.token
+}
+
+func (c *Comparer) near(expected, got []byte) bool {
+	if c.Absolute == 0 && c.Relative == 0 || len(got) > len(expected)+4096 {
+		return false
+	}
+	want, have := decimal(expected), decimal(got)
+	// The slack covers binary rounding: 0.31 is within 0.01 of 0.3.
+	slack := math.Abs(want) * 0x1p-51
+	return math.Abs(want-have) <= max(c.Absolute, c.Relative*math.Abs(want))+slack
+}
+
+// decimal returns NaN, which is near nothing, for all but a finite decimal number.
+func decimal(token []byte) float64 {
+	x, err := strconv.ParseFloat(string(token), 64)
+	if err != nil || len(bytes.Trim(token, "0123456789+-.eE")) > 0 {
+		return math.NaN()
+	}
+	return x
+}

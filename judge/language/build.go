@@ -1,0 +1,206 @@
+package language
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"grader/judge/cache"
+	"grader/judge/sandbox"
+	"grader/judge/text"
+)
+
+// A Builder compiles in the sandbox and keeps what it built. It is safe for
+// concurrent use.
+type Builder struct {
+	Languages Table
+	Sandbox   *sandbox.Sandbox
+	Cache     cache.Cache
+
+	// Preparing, if set, is called before the slow step that a language needs once.
+	Preparing func(*Language)
+
+	toolchains sync.Map // of *Toolchain by language id
+}
+
+// A CompileError is the compiler's refusal of a source.
+type CompileError struct{ Message string }
+
+func (e *CompileError) Error() string { return e.Message }
+
+// The limits of a compile.
+const (
+	compileTime   = 30 * time.Second
+	prepareTime   = 5 * time.Minute
+	compileMemory = 2 * text.GiB
+	compileSpace  = 512 * text.MiB
+	maxMessage    = 8 << 10
+)
+
+// A build is one use of a toolchain.
+type build struct {
+	*Builder
+	language  *Language
+	toolchain *Toolchain
+	hidden    []string
+	env       []string
+	visible   []string
+}
+
+// Build compiles a source, or finds it built. The compiler does not see the
+// hidden paths, nor will the program. The error is a *CompileError if the
+// source is at fault, and a *text.Fault if its language is unknown or not installed.
+func (b *Builder) Build(ctx context.Context, s Source, hidden ...string) (*Program, error) {
+	l, err := b.Languages.Of(s)
+	if err != nil {
+		return nil, err
+	}
+	t, err := b.Toolchain(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{Language: l, Name: s.Name, Sanitized: s.Sanitize && l.Sanitize != "", builder: b, toolchain: t, hidden: hidden, source: l.Source}
+	code := l.compilerText(s)
+	if strings.Contains(l.Source, "$CLASS") {
+		var class string
+		class, p.main = javaClasses(code)
+		p.source = strings.ReplaceAll(l.Source, "$CLASS", class)
+	}
+	files := map[string][]byte{}
+	maps.Copy(files, s.Beside)
+	files[p.source] = code
+
+	job := build{b, l, t, hidden, []string{"TOOL=" + t.Tool, "FLAGS=" + l.Flags}, t.visible}
+	if p.Sanitized {
+		job.env = append(job.env, "SANITIZE="+l.Sanitize)
+	}
+	parts := []string{l.Compile}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		parts = append(parts, name, string(files[name]))
+	}
+	p.Key = job.key(parts...)
+	p.entry, err = b.Cache.Get(ctx, p.Key, func(dir string) error { return job.compile(ctx, code, files, dir) })
+	if refusal, ok := errors.AsType[*CompileError](err); ok {
+		refusal.Message = p.rename(refusal.Message)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (b build) key(parts ...string) string {
+	return cache.Key(slices.Concat([]string{b.toolchain.stamp, b.language.Prepare}, b.env, parts)...)
+}
+
+func (b build) compile(ctx context.Context, code []byte, files map[string][]byte, dir string) error {
+	l := b.language
+	if l.Compile == "" {
+		root, err := os.OpenRoot(dir)
+		if err != nil {
+			return err
+		}
+		defer root.Close()
+		return write(root, files)
+	}
+	if l.Prepare != "" && regexp.MustCompile(l.PrepareIf).Match(code) {
+		// This step sees no source, so no submission can alter what others are built with.
+		prepared, err := b.Cache.Get(ctx, b.key(), func(dir string) error {
+			if b.Preparing != nil {
+				b.Preparing(l)
+			}
+			return b.script(ctx, l.Prepare, prepareTime, nil, dir)
+		})
+		if refusal, ok := errors.AsType[*CompileError](err); ok {
+			return fmt.Errorf("preparing %s: %s", l.Name, refusal.Message)
+		} else if err != nil {
+			return err
+		}
+		defer prepared.Close()
+		b.env = append(slices.Clip(b.env), "PREPARED="+prepared.Dir)
+		b.visible = append(slices.Clip(b.visible), prepared.Dir)
+	}
+	return b.script(ctx, l.Compile, compileTime, files, dir)
+}
+
+// script runs a shell script among files, and copies what it leaves in out to dir.
+func (b build) script(ctx context.Context, script string, limit time.Duration, files map[string][]byte, dir string) error {
+	box, err := b.Sandbox.Open(sandbox.Spec{Visible: b.visible, Hidden: b.hidden, Space: int64(compileSpace), Children: true})
+	if err != nil {
+		return err
+	}
+	defer box.Close()
+	if err := errors.Join(box.Dir.Mkdir("out", 0o755), write(box.Dir, files)); err != nil {
+		return err
+	}
+	result, err := box.Run(ctx, sandbox.Command{
+		Args:   []string{"/bin/sh", "-ec", script},
+		Env:    slices.Concat(b.toolchain.environment(box), b.language.compileEnv(), b.env),
+		Limits: sandbox.Limits{CPU: limit, Wall: limit, Memory: int64(compileMemory), Output: int64(compileSpace)},
+	})
+	if err != nil {
+		return err
+	}
+	if !result.Succeeded() {
+		return &CompileError{compilerMessage(result)}
+	}
+	out, err := fs.Sub(box.Dir.FS(), "out")
+	if err != nil {
+		return err
+	}
+	return copyOut(dir, out)
+}
+
+// compileEnv is those of the language's variables that do not depend on a run.
+func (l *Language) compileEnv() []string {
+	return slices.DeleteFunc(slices.Clone(l.Env), func(setting string) bool { return strings.Contains(setting, "$") })
+}
+
+func write(root *os.Root, files map[string][]byte) error {
+	for name, data := range files {
+		if err := errors.Join(root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(name, data, 0o755)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyOut makes every file executable: the sandbox refuses chmod, with which some linkers finish.
+func copyOut(dir string, out fs.FS) error {
+	if err := os.CopyFS(dir, out); err != nil {
+		return err
+	}
+	return filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		return errors.Join(err, os.Chmod(path, 0o755))
+	})
+}
+
+func compilerMessage(r sandbox.Result) string {
+	stdout, _ := io.ReadAll(io.LimitReader(r.Stdout, maxMessage))
+	message := string(stdout) + r.Stderr
+	if len(message) > maxMessage {
+		message = message[:strings.LastIndexByte(message[:maxMessage], '\n')+1] + "..."
+	}
+	switch r.Exceeded {
+	case sandbox.CPUTime, sandbox.WallTime:
+		message += fmt.Sprintf("\nthe compiler took more than %v", compileTime)
+	case sandbox.Memory:
+		message += fmt.Sprintf("\nthe compiler needed more than %v of memory", compileMemory)
+	case sandbox.Output:
+		message += fmt.Sprintf("\nthe compiler wrote more than %v", compileSpace)
+	case sandbox.Tasks:
+		message += fmt.Sprintf("\nthe compiler started more than %d threads", sandbox.MaxTasks)
+	}
+	return strings.TrimSpace(message)
+}

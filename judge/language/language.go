@@ -1,0 +1,157 @@
+// Package language turns source code into a program that the sandbox can run.
+// Languages are data: see languages.toml. Start at [NewTable] and [Builder.Build].
+package language
+
+import (
+	"bytes"
+	_ "embed"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"grader/judge/text"
+)
+
+// A Language says how to build and run one kind of source.
+type Language struct {
+	ID         string   `toml:"-"`
+	Like       string   `toml:"like"` // the language that supplies the keys left out
+	Name       string   `toml:"name"`
+	Extensions []string `toml:"extensions"`
+	TimeFactor float64  `toml:"time_factor"`
+
+	Tools  []string `toml:"tools"`  // the first of these on PATH is $TOOL
+	Locate []string `toml:"locate"` // arguments that make a version manager's shim print the real tool
+	Reads  []string `toml:"reads"`  // what it needs besides its own folders and the system's
+
+	Source    string `toml:"source"` // the name that the compiler gets
+	UTF8      bool   `toml:"utf8"`   // the compiler refuses other encodings, even in comments
+	Flags     string `toml:"flags"`
+	Sanitize  string `toml:"sanitize"`
+	Prepare   string `toml:"prepare"` // a script whose result all builds share
+	PrepareIf string `toml:"prepare_if"`
+	Compile   string `toml:"compile"`
+
+	Run  []string `toml:"run"`
+	Warm []string `toml:"warm"` // replaces Run for a warm start; empty is Run itself, absent is never
+	Env  []string `toml:"env"`
+
+	Hello string `toml:"hello"` // a program that prints "hello", to try the toolchain
+
+	// Patterns for what a failed program wrote to standard error.
+	OutOfMemory string `toml:"out_of_memory"`
+	Reason      string `toml:"reason"`
+	Line        string `toml:"line"`
+}
+
+// Executable is the id under which a ready program is run.
+const Executable = "executable"
+
+// A Table holds languages by id.
+type Table map[string]*Language
+
+//go:embed languages.toml
+var builtIn []byte
+
+// NewTable returns the built-in languages with the user's added. Keys that the
+// user leaves out of a built-in language keep their values.
+func NewTable(own Table) (Table, error) {
+	var table Table
+	if err := text.DecodeTOML("languages.toml", builtIn, &table); err != nil {
+		return nil, err
+	}
+	for id, l := range own {
+		l := *l
+		l.inherit(table[id])
+		table[id] = &l
+	}
+	for _, id := range table.IDs() {
+		l := table[id]
+		if base := table[l.Like]; l.Like != "" && base == nil {
+			return nil, text.Faultf("languages.%s.like: unknown language %q", id, l.Like).WithHint("%s", table.choices())
+		}
+		l.inherit(table[l.Like])
+		l.inherit(&Language{Name: id, TimeFactor: 1})
+		l.ID = id
+		if own[id] != nil {
+			if err := l.check(); err != nil {
+				return nil, err
+			}
+			table.claimExtensions(l, own[id].Extensions)
+		}
+	}
+	return table, nil
+}
+
+// inherit fills l's empty fields from base.
+func (l *Language) inherit(base *Language) {
+	if base == nil {
+		return
+	}
+	to, from := reflect.ValueOf(l).Elem(), reflect.ValueOf(base).Elem()
+	for i := range to.NumField() {
+		if to.Field(i).IsZero() {
+			to.Field(i).Set(from.Field(i))
+		}
+	}
+}
+
+func (l *Language) check() error {
+	if len(l.Run) == 0 || l.Source == "" {
+		return text.Faultf("languages.%s: source and run are required", l.ID).WithHint(`or borrow them, as in like = "cpp"`)
+	}
+	if !(0 < l.TimeFactor && l.TimeFactor <= 100) {
+		return text.Faultf("languages.%s.time_factor: %v is not above 0 and at most 100", l.ID, l.TimeFactor)
+	}
+	for _, pattern := range []string{l.PrepareIf, l.OutOfMemory, l.Reason, l.Line} {
+		if _, err := regexp.Compile(pattern); err != nil {
+			return text.Faultf("languages.%s: %v", l.ID, err)
+		}
+	}
+	return nil
+}
+
+// claimExtensions gives l the extensions that the user listed for it. Those
+// that it merely borrowed stay with their owner.
+func (t Table) claimExtensions(l *Language, listed []string) {
+	if listed == nil && l.Like != "" && slices.Equal(l.Extensions, t[l.Like].Extensions) {
+		l.Extensions = nil
+	}
+	for _, other := range t {
+		if other != l {
+			other.Extensions = slices.DeleteFunc(slices.Clone(other.Extensions), func(e string) bool { return slices.Contains(listed, e) })
+		}
+	}
+}
+
+// IDs lists the languages in order.
+func (t Table) IDs() []string { return slices.Sorted(maps.Keys(t)) }
+
+func (t Table) choices() string { return "the languages are " + strings.Join(t.IDs(), ", ") }
+
+// Of returns the language of a source: the one that it names, or else the one
+// that its extension or first bytes show.
+func (t Table) Of(s Source) (*Language, error) {
+	if s.Language != "" {
+		if l := t[strings.ToLower(s.Language)]; l != nil {
+			return l, nil
+		}
+		return nil, text.Faultf("unknown language %q", s.Language).WithHint("%s", t.choices())
+	}
+	if bytes.HasPrefix(s.Text, []byte("\x7fELF")) {
+		return t[Executable], nil
+	}
+	extension := filepath.Ext(s.Name)
+	for _, id := range t.IDs() {
+		if slices.ContainsFunc(t[id].Extensions, func(e string) bool { return strings.EqualFold(e, extension) }) {
+			return t[id], nil
+		}
+	}
+	if bytes.HasPrefix(s.Text, []byte("#!")) {
+		return t[Executable], nil
+	}
+	return nil, text.Faultf("cannot tell the language of %s", s.Name).WithHint("name it with --lang; %s", t.choices())
+}

@@ -1,0 +1,116 @@
+package language
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"grader/judge/text"
+)
+
+// A Toolchain is a language's compiler or interpreter as installed here.
+type Toolchain struct {
+	Tool    string // the real program, past any shim
+	home    string // the folder above its bin
+	visible []string
+	stamp   string // changes when the tool does
+}
+
+// systemPaths are what any program or compiler may read.
+func systemPaths() []string {
+	return []string{
+		"/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/include",
+		"/usr/local/include", "/usr/local/lib", "/etc/ld.so.cache", "/etc/alternatives",
+	}
+}
+
+// Toolchain finds the language's tool. The error is a fault that says what to install.
+func (b *Builder) Toolchain(ctx context.Context, l *Language) (*Toolchain, error) {
+	if found, ok := b.toolchains.Load(l.ID); ok {
+		return found.(*Toolchain), nil
+	}
+	t := &Toolchain{visible: systemPaths()}
+	if len(l.Tools) > 0 {
+		if err := t.find(ctx, l); err != nil {
+			return nil, err
+		}
+	}
+	b.toolchains.Store(l.ID, t)
+	return t, nil
+}
+
+func (t *Toolchain) find(ctx context.Context, l *Language) (err error) {
+	for _, name := range l.Tools {
+		if t.Tool, err = exec.LookPath(name); err == nil {
+			break
+		}
+	}
+	if err != nil {
+		return text.Faultf("%s needs %s, which is not on PATH", l.Name, strings.Join(l.Tools, " or ")).
+			WithHint("install it, or set languages.%s.tools in judge.toml", l.ID)
+	}
+	if t.Tool, err = filepath.Abs(t.Tool); err != nil {
+		return err
+	}
+	if len(l.Locate) > 0 && isShim(t.Tool) {
+		if err := t.locate(ctx, l); err != nil {
+			return err
+		}
+	}
+	real, err := filepath.EvalSymlinks(t.Tool)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(real)
+	if err != nil {
+		return err
+	}
+	t.home = filepath.Dir(filepath.Dir(real))
+	t.stamp = fmt.Sprint(real, info.Size(), info.ModTime().UnixNano())
+	// The tool is called by its own name, which can matter (clang++ is a link
+	// to clang). Its home may be the user's, so only the usual parts are shown.
+	t.visible = append(t.visible, t.Tool, real)
+	for _, pattern := range append([]string{"$HOME/bin", "$HOME/lib", "$HOME/lib64", "$HOME/libexec", "$HOME/include", "$HOME/*-linux-gnu"}, l.Reads...) {
+		paths, _ := filepath.Glob(strings.ReplaceAll(pattern, "$HOME", t.home))
+		t.visible = append(t.visible, paths...)
+	}
+	return nil
+}
+
+// isShim reports whether path is a script, or a link to a program of another
+// name, as version managers and virtual environments make.
+func isShim(path string) bool {
+	if real, err := filepath.EvalSymlinks(path); err == nil && !strings.HasPrefix(filepath.Base(real), filepath.Base(path)) {
+		return true
+	}
+	if _, err := os.Stat(filepath.Join(path, "../../pyvenv.cfg")); err == nil {
+		return true
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start, _ := io.ReadAll(io.LimitReader(f, 2))
+	return bytes.Equal(start, []byte("#!"))
+}
+
+// locate asks the tool where it is. The first line of the answer is the program
+// or its home; the others are more paths that it reads.
+func (t *Toolchain) locate(ctx context.Context, l *Language) error {
+	out, err := exec.CommandContext(ctx, t.Tool, l.Locate...).Output()
+	if err != nil {
+		return text.Faultf("%s does not run: %v", t.Tool, err).WithHint("try it by hand; its version manager may have no version selected")
+	}
+	lines := strings.Split(strings.TrimSpace(string(out)), "\n")
+	if info, err := os.Stat(lines[0]); err == nil && info.IsDir() {
+		lines[0] = filepath.Join(lines[0], "bin", filepath.Base(t.Tool))
+	}
+	t.Tool, t.visible = lines[0], append(t.visible, lines[1:]...)
+	return nil
+}

@@ -1,0 +1,61 @@
+package problem
+
+import (
+	"bytes"
+	"io"
+	"io/fs"
+
+	"grader/judge/text"
+)
+
+// Data is an input or an answer, in memory or in a file. The zero value is absent.
+type Data struct {
+	bytes []byte
+	files fs.FS
+	path  string
+}
+
+// Bytes returns data that is in memory.
+func Bytes(b []byte) Data {
+	if b == nil {
+		b = []byte{}
+	}
+	return Data{bytes: b}
+}
+
+// Exists reports whether there is data, even if empty.
+func (d Data) Exists() bool { return d.bytes != nil || d.files != nil }
+
+// Held is the number of bytes that d keeps in memory.
+func (d Data) Held() int { return len(d.bytes) }
+
+// Open reads the data. A file reads the same however it was saved: see [text.NewReader].
+func (d Data) Open() (io.ReadCloser, error) {
+	if d.files == nil {
+		return io.NopCloser(bytes.NewReader(d.bytes)), nil
+	}
+	f, err := d.files.Open(d.path)
+	if err != nil {
+		return nil, text.Faultf("%v", err).WithHint("a test must be a readable file inside the problem's folder")
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{text.NewReader(f), f}, nil
+}
+
+// Read returns the data, or its first limit bytes. The result must not be changed.
+func (d Data) Read(limit int64) ([]byte, error) {
+	if d.files == nil {
+		return d.bytes[:min(limit, int64(len(d.bytes)))], nil
+	}
+	r, err := d.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return io.ReadAll(io.LimitReader(r, limit))
+}
+
+// MaxInput is the most that is read of an input in order to parse or solve it.
+const MaxInput = int64(text.GiB)

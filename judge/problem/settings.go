@@ -1,0 +1,114 @@
+package problem
+
+import (
+	"fmt"
+	"slices"
+
+	"grader/judge/compare"
+	"grader/judge/input/generate"
+	"grader/judge/text"
+)
+
+// Format is the newest version of problem.toml that this program reads.
+const Format = 1
+
+// Settings are the contents of problem.toml. Paths are relative to its folder.
+type Settings struct {
+	Format  int      `toml:"format,omitzero"`
+	Title   string   `toml:"title"`
+	Aliases []string `toml:"aliases,omitempty"`
+
+	TimeLimit   text.Duration `toml:"time_limit"`
+	MemoryLimit text.Size     `toml:"memory_limit"`
+	OutputLimit text.Size     `toml:"output_limit,omitzero"`
+
+	// The files that a solution uses in place of its standard streams.
+	InputFile  string `toml:"input_file,omitempty"`
+	OutputFile string `toml:"output_file,omitempty"`
+
+	Compare           compare.Mode `toml:"compare,omitempty"`
+	IgnoreCase        bool         `toml:"ignore_case,omitempty"`
+	Tolerance         float64      `toml:"tolerance,omitzero"` // sets both of the next two
+	AbsoluteTolerance float64      `toml:"absolute_tolerance,omitzero"`
+	RelativeTolerance float64      `toml:"relative_tolerance,omitzero"`
+
+	Reference  string      `toml:"reference,omitempty"` // "builtin:NAME" or a program
+	Validator  string      `toml:"validator,omitempty"`
+	Checker    *Referee    `toml:"checker,omitempty"`
+	Interactor *Referee    `toml:"interactor,omitempty"`
+	Generators []Generator `toml:"generators,omitempty"`
+
+	Input    *Input    `toml:"input,omitempty"`
+	Subtasks []Subtask `toml:"subtasks,omitempty"`
+}
+
+// Rule is how outputs are compared where there is no checker.
+func (s *Settings) Rule() compare.Rule {
+	return compare.Rule{
+		Mode: s.Compare, IgnoreCase: s.IgnoreCase,
+		Absolute: max(s.Tolerance, s.AbsoluteTolerance), Relative: max(s.Tolerance, s.RelativeTolerance),
+	}
+}
+
+// Input is the description of a problem's input, as written.
+type Input struct {
+	Format      string            `toml:"format"`
+	Constraints []string          `toml:"constraints,omitempty"`
+	Strict      bool              `toml:"strict,omitempty"` // spacing must be exact
+	Recipes     []generate.Recipe `toml:"recipes,omitempty"`
+}
+
+// A Referee is a checker or an interactor.
+type Referee struct {
+	Program  string   `toml:"program"`
+	Protocol Protocol `toml:"protocol,omitempty"`
+	Args     []string `toml:"args,omitempty"` // after those of the protocol
+}
+
+// A Protocol is how a referee is called and how it answers.
+type Protocol string
+
+// The protocols. Testlib is the default.
+const (
+	Testlib Protocol = "testlib"
+	ICPC    Protocol = "icpc"
+)
+
+// UnmarshalText refuses an unknown protocol.
+func (p *Protocol) UnmarshalText(data []byte) error { return choose(p, data, Testlib, ICPC) }
+
+// A Generator is a program that prints Count tests, each for a seed given after Args.
+type Generator struct {
+	Program string   `toml:"program"`
+	Args    []string `toml:"args,omitempty"`
+	Count   int      `toml:"count,omitzero"`
+}
+
+// A Subtask scores the tests that match one of its patterns, if it has any,
+// and meet its constraints.
+type Subtask struct {
+	Score       float64  `toml:"score"`
+	Constraints []string `toml:"constraints,omitempty"`
+	Tests       []string `toml:"tests,omitempty"`
+	Scoring     Scoring  `toml:"scoring,omitempty"`
+	Needs       []int    `toml:"needs,omitempty"` // earlier subtasks, from 1, that must be passed
+}
+
+// Scoring is how a subtask's tests add up.
+type Scoring string
+
+// The ways of scoring. All is the default.
+const (
+	All  Scoring = "all"  // by its worst test
+	Each Scoring = "each" // an equal share for each test but the samples
+)
+
+// UnmarshalText refuses an unknown way.
+func (s *Scoring) UnmarshalText(data []byte) error { return choose(s, data, All, Each) }
+
+func choose[T ~string](to *T, data []byte, choices ...T) error {
+	if *to = T(data); !slices.Contains(choices, *to) {
+		return fmt.Errorf("%q is not one of %q", data, choices)
+	}
+	return nil
+}

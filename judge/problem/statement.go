@@ -1,0 +1,58 @@
+package problem
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"grader/judge/text"
+)
+
+// Document returns a Markdown file such as "editorial" in a language such as
+// "zh", or else in the default one. It is empty if there is none.
+func (p *Problem) Document(kind, lang string) string {
+	for _, file := range []string{kind + "." + strings.ToLower(lang) + ".md", kind + ".md"} {
+		if data, err := fs.ReadFile(p.Files, file); err == nil {
+			return string(text.Clean(data))
+		}
+	}
+	return ""
+}
+
+// Statement returns the statement as Markdown, followed by the constraints and
+// subtasks as the settings have them.
+func (p *Problem) Statement(lang string) string {
+	words := struct{ files, constraints, subtasks, points, rest string }{
+		"Files", "Constraints", "Subtasks", "%v points: ", "no further constraints",
+	}
+	if strings.EqualFold(lang, "zh") {
+		words.files, words.constraints, words.subtasks, words.points, words.rest = "文件", "数据范围", "子任务", "%v 分：", "无额外限制"
+	}
+	var b strings.Builder
+	b.WriteString(strings.TrimSpace(p.Document("statement", lang)) + "\n")
+	if files := strings.Fields(p.InputFile + " " + p.OutputFile); len(files) > 0 {
+		fmt.Fprintf(&b, "\n## %s\n\n%s\n", words.files, formulas(files))
+	}
+	if p.Input != nil && len(p.Input.Constraints) > 0 {
+		fmt.Fprintf(&b, "\n## %s\n\n", words.constraints)
+		for _, constraint := range p.Input.Constraints {
+			fmt.Fprintf(&b, "- %s\n", formulas([]string{constraint}))
+		}
+	}
+	if p.HasConstrainedSubtasks() {
+		fmt.Fprintf(&b, "\n## %s\n\n", words.subtasks)
+		for i, s := range p.Subtasks {
+			rule := words.rest
+			if len(s.Constraints) > 0 {
+				rule = formulas(s.Constraints)
+			}
+			fmt.Fprintf(&b, "%d. %s%s\n", i+1, fmt.Sprintf(words.points, s.Score), rule)
+		}
+	}
+	return b.String()
+}
+
+func formulas(constraints []string) string {
+	signs := strings.NewReplacer("<=", "≤", ">=", "≥", "==", "=", "!=", "≠")
+	return "`" + signs.Replace(strings.Join(constraints, "`, `")) + "`"
+}

@@ -1,0 +1,123 @@
+package problem
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"grader/judge/input"
+	"grader/judge/input/generate"
+)
+
+// A Test is one input of a test set. It comes from a file, the description or
+// a generator program.
+type Test struct {
+	Name   string
+	Sample bool
+
+	File          string // in the problem's folder
+	Input, Answer Data   // the answer may be absent
+
+	Make func() (*input.Case, error)
+
+	Generator string
+	Args      []string
+}
+
+// Tests lists the test set for a seed, in the order of judging: samples, fixed
+// tests, the description's tests for each subtask, then the generators'.
+// Generated tests may turn out to be the same as earlier ones.
+func (p *Problem) Tests(seed uint64) ([]Test, error) {
+	samples, err := p.Samples()
+	if err != nil {
+		return nil, err
+	}
+	fixed, err := p.fixed("tests")
+	if err != nil {
+		return nil, err
+	}
+	tests := slices.Concat(samples, fixed)
+	if p.Reference != "" || !p.NeedsAnswers() {
+		described, err := p.described(seed)
+		if err != nil {
+			return nil, err
+		}
+		tests = slices.Concat(tests, described, p.fromGenerators(seed))
+	}
+	if len(tests) == 0 {
+		return nil, p.Faultf("the problem has no tests").WithHint("add tests/1.in and tests/1.ans, or [input] and a reference")
+	}
+	return tests, nil
+}
+
+// described has the suite of each subtask that has constraints, then that of
+// the whole problem if some subtask takes any input.
+func (p *Problem) described(seed uint64) (tests []Test, err error) {
+	if p.Description == nil {
+		return nil, nil
+	}
+	add := func(d *input.Description, prefix, key string) error {
+		g, err := generate.New(d, p.Input.Recipes)
+		if err != nil {
+			return p.descriptionFault(key, err)
+		}
+		for _, t := range g.Suite(seed) {
+			tests = append(tests, Test{Name: prefix + t.Name, Make: t.Make})
+		}
+		return nil
+	}
+	for i, d := range p.narrowed {
+		if d != nil {
+			if err := add(d, fmt.Sprintf("sub%d-", i+1), fmt.Sprintf("subtasks[%d]", i)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if slices.Contains(p.narrowed, nil) {
+		err = add(p.Description, "", "input")
+	}
+	return tests, err
+}
+
+func (p *Problem) fromGenerators(seed uint64) (tests []Test) {
+	made := map[string]int{}
+	for i, g := range p.Generators {
+		stem := strings.TrimSuffix(path.Base(cleanPath(g.Program)), path.Ext(g.Program))
+		for k := range cmp.Or(g.Count, 20) {
+			made[stem]++
+			tests = append(tests, Test{
+				Name: fmt.Sprintf("%s-%02d", stem, made[stem]), Generator: g.Program,
+				Args: g.Command(seed, uint64(i*maxGenerated+k)),
+			})
+		}
+	}
+	return tests
+}
+
+// Command is the arguments for one of a seed's cases. The last fits a 32-bit int.
+func (g Generator) Command(seed, index uint64) []string {
+	return append(slices.Clip(g.Args), strconv.FormatUint(rand.NewPCG(seed, index).Uint64()>>33, 10))
+}
+
+// HasConstrainedSubtasks reports whether [Problem.SubtasksOf] needs the parsed input.
+func (p *Problem) HasConstrainedSubtasks() bool {
+	return slices.ContainsFunc(p.narrowed, func(d *input.Description) bool { return d != nil })
+}
+
+// SubtasksOf lists the subtasks, from 0, that a test counts for.
+func (p *Problem) SubtasksOf(t Test, parsed *input.Case) (subtasks []int) {
+	for i, s := range p.Subtasks {
+		named := len(s.Tests) == 0 || slices.ContainsFunc(s.Tests, func(pattern string) bool {
+			matched, _ := path.Match(pattern, t.Name)
+			return matched
+		})
+		if named && !(t.Sample && s.Scoring == Each) && (p.narrowed[i] == nil || p.narrowed[i].Check(parsed) == nil) {
+			subtasks = append(subtasks, i)
+		}
+	}
+	return subtasks
+}

@@ -1,0 +1,131 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// Open starts a box. The error wraps [ErrUnavailable] if no wanted layer works.
+func (s *Sandbox) Open(spec Spec) (*Box, error) {
+	v, err := newView(spec.Visible, slices.Concat(s.hidden, spec.Hidden))
+	if err != nil {
+		return nil, fmt.Errorf("sandbox: %w", err)
+	}
+	setup := setup{Spec: spec, View: v, TempDir: os.TempDir()}
+	noLandlock, noNamespaces := s.refusals()
+	setup.Layers.Landlock = noLandlock == nil
+	if noNamespaces == nil {
+		setup.Layers.Namespaces = true
+		box, err := start(setup)
+		if err == nil {
+			return box, nil
+		}
+		setup.Layers.Namespaces, noNamespaces = false, err
+	}
+	if noLandlock != nil && s.wanted != (Layers{}) {
+		return nil, fmt.Errorf("%w: Landlock: %v; namespaces: %v", ErrUnavailable, noLandlock, noNamespaces)
+	}
+	box, err := start(setup)
+	if err != nil {
+		return nil, fmt.Errorf("sandbox: %w", err)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.noNamespaces = noNamespaces
+	return box, nil
+}
+
+// Probe says why each layer is out of use, or nil where it works.
+func (s *Sandbox) Probe() (landlock, namespaces error) {
+	landlock, namespaces = s.refusals()
+	if namespaces == nil {
+		var box *Box
+		if box, namespaces = start(setup{Spec: Spec{Space: 1}, Layers: Layers{Namespaces: true}}); box != nil {
+			box.Close()
+		}
+	}
+	return landlock, namespaces
+}
+
+// refusals is what is known against each layer without starting a helper.
+func (s *Sandbox) refusals() (landlock, namespaces error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, landlock = landlockABI()
+	namespaces = s.noNamespaces
+	off := errors.New("turned off")
+	if !s.wanted.Landlock {
+		landlock = off
+	}
+	if !s.wanted.Namespaces {
+		namespaces = off
+	}
+	return landlock, namespaces
+}
+
+// start runs a helper and waits until it has confined itself.
+func start(s setup) (_ *Box, err error) {
+	b := &Box{Layers: s.Layers}
+	defer func() {
+		if err != nil {
+			b.Close()
+		}
+	}()
+	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	b.wire = newWire(pair[0])
+	theirs := os.NewFile(uintptr(pair[1]), "helper")
+	defer theirs.Close()
+	if err := b.streams.open(); err != nil {
+		return nil, err
+	}
+
+	helper := &exec.Cmd{
+		Path:       "/proc/self/exe",
+		Args:       []string{helperName},
+		Env:        []string{"GOMAXPROCS=1"},
+		ExtraFiles: []*os.File{theirs, b.stdinReader, b.stdout, b.stderrWriter},
+		// Its own session takes it from the terminal, and lets it outlive a
+		// killed owner for long enough to clean up.
+		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
+	}
+	if s.Layers.Namespaces {
+		attr := helper.SysProcAttr
+		attr.Cloneflags = unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWNET | unix.CLONE_NEWIPC
+		attr.UidMappings = []syscall.SysProcIDMap{{ContainerID: nobody, HostID: os.Geteuid(), Size: 1}}
+		attr.GidMappings = []syscall.SysProcIDMap{{ContainerID: nobody, HostID: os.Getegid(), Size: 1}}
+		attr.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN}
+	}
+	if err := helper.Start(); err != nil {
+		return nil, fmt.Errorf("starting the helper: %w", errors.Unwrap(err))
+	}
+	// Tearing down namespaces takes the kernel many milliseconds: nobody waits for it.
+	go helper.Wait()
+	theirs.Close()
+
+	if err := b.wire.out.Encode(s); err != nil {
+		return nil, fmt.Errorf("the helper died: %w", err)
+	}
+	first, err := b.wire.reply()
+	if err != nil {
+		return nil, err
+	}
+	b.Path, b.dir = first.Dir, os.NewFile(uintptr(b.wire.take()[0]), first.Dir)
+	if _, err := b.wire.reply(); err != nil {
+		return nil, err
+	}
+	b.Dir, err = os.OpenRoot(descriptorPath(b.dir))
+	return b, err
+}
+
+const nobody = 65534
+
+func descriptorPath(f *os.File) string { return fmt.Sprint("/proc/self/fd/", f.Fd()) }

@@ -1,0 +1,120 @@
+package sandbox
+
+import (
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// The owner sends a setup. It gets a reply with the working directory attached,
+// and another once the helper is confined. Then each request, with any pipes
+// attached, gets a reply.
+type (
+	setup struct {
+		Spec
+		Layers  Layers
+		View    view
+		TempDir string
+	}
+	request struct {
+		Args, Env []string
+		Limits    Limits
+		Warm      bool
+	}
+	reply struct {
+		Dir   string
+		Usage Usage
+		Err   string
+	}
+)
+
+// A wire carries gob values and file descriptors over a blocking Unix socket.
+type wire struct {
+	file            *os.File
+	fd              int
+	in              *gob.Decoder
+	out             *gob.Encoder
+	toSend, arrived []int
+	control         []byte
+}
+
+func newWire(fd int) *wire {
+	w := &wire{file: os.NewFile(uintptr(fd), "sandbox"), fd: fd, control: make([]byte, unix.CmsgSpace(8))}
+	w.in, w.out = gob.NewDecoder(w), gob.NewEncoder(w)
+	return w
+}
+
+// reply returns the helper's next reply, or the error in it.
+func (w *wire) reply() (r reply, err error) {
+	if err = w.in.Decode(&r); err != nil {
+		err = fmt.Errorf("the helper died: %w", err)
+	} else if r.Err != "" {
+		err = errors.New(r.Err)
+	}
+	return r, err
+}
+
+// attach sends fd with the next value.
+func (w *wire) attach(fd int) { w.toSend = append(w.toSend, fd) }
+
+// take returns the descriptors that came with the last value.
+func (w *wire) take() []int {
+	fds := w.arrived
+	w.arrived = nil
+	return fds
+}
+
+// hangUp makes the other side end. It may be called at any time.
+func (w *wire) hangUp() {
+	if conn, err := w.file.SyscallConn(); err == nil {
+		conn.Control(func(fd uintptr) { unix.Shutdown(int(fd), unix.SHUT_WR) })
+	}
+}
+
+// hungUp reports whether the other side has hung up or died.
+func (w *wire) hungUp() bool {
+	n, _ := unix.Poll([]unix.PollFd{{Fd: int32(w.fd), Events: unix.POLLRDHUP}}, 0)
+	return n > 0
+}
+
+func (w *wire) Read(p []byte) (int, error) {
+	for {
+		n, controlSize, _, _, err := unix.Recvmsg(w.fd, p, w.control, unix.MSG_CMSG_CLOEXEC)
+		switch {
+		case err == unix.EINTR:
+			continue
+		case err != nil:
+			return 0, err
+		case n == 0:
+			return 0, io.EOF
+		case controlSize > 0:
+			messages, err := unix.ParseSocketControlMessage(w.control[:controlSize])
+			if err != nil {
+				return 0, err
+			}
+			w.arrived, err = unix.ParseUnixRights(&messages[0])
+			return n, err
+		}
+		return n, nil
+	}
+}
+
+// Write uses sendmsg only for descriptors: the helper's filter refuses it.
+func (w *wire) Write(p []byte) (sent int, err error) {
+	for len(w.toSend) > 0 {
+		if sent, err = unix.SendmsgN(w.fd, p, unix.UnixRights(w.toSend...), nil, 0); err == nil {
+			w.toSend = nil
+		} else if err != unix.EINTR {
+			return 0, err
+		}
+	}
+	if sent == len(p) {
+		return sent, nil
+	}
+	rest, err := w.file.Write(p[sent:])
+	return sent + rest, err
+}

@@ -1,0 +1,146 @@
+package stress
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+
+	"grader/judge"
+	"grader/judge/input/shrink"
+	"grader/judge/problem"
+	"grader/judge/text"
+)
+
+// A Counterexample is an input on which an ordinary run has failed.
+type Counterexample struct {
+	judge.Case
+	Input, Answer []byte
+
+	Tokens, TokensFound int  // now, and before shrinking
+	Flaky               bool // other runs on this input end differently
+}
+
+const (
+	shrinkRuns = 20_000
+	repeats    = 5 // that must agree for a failure to count as steady
+	keptOutput = int64(16 * text.MiB)
+)
+
+// Minimise shrinks a test of the jury's set that the program has failed.
+func (h *Hunt) Minimise(ctx context.Context, failure judge.Case) (*Counterexample, error) {
+	tests, err := h.Jury.Tests(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := h.Jury.Runner()
+	defer r.Close()
+	test := tests[slices.IndexFunc(tests, func(t *judge.Test) bool { return t.Name == failure.Name })]
+	in, answer, err := r.Read(ctx, test, problem.MaxInput)
+	if err != nil {
+		return nil, err
+	}
+	return h.minimise(ctx, Counterexample{Case: failure, Input: in, Answer: answer})
+}
+
+// Replay judges one input. The counterexample is nil if the program passes.
+func (h *Hunt) Replay(ctx context.Context, in []byte) (*Counterexample, error) {
+	r := h.Jury.Runner()
+	defer r.Close()
+	r.Keep = keptOutput
+	a, err := h.attempt(ctx, r, in, false)
+	if err != nil || a.Verdict == judge.AC {
+		return nil, err
+	}
+	a.Tokens = tokens(in)
+	a.TokensFound = a.Tokens
+	return &a.Counterexample, nil
+}
+
+func (h *Hunt) minimise(ctx context.Context, found Counterexample) (*Counterexample, error) {
+	r := h.Jury.Runner()
+	defer r.Close()
+	best := found
+	err := h.Jury.Judge.OnCore(ctx, func() error {
+		if found.Flaky || found.Verdict != judge.WA && found.Verdict != judge.RE {
+			return nil
+		}
+		// Where warm runs mislead the shrinker, it starts again cold.
+		for _, warm := range []bool{!h.cold.Load(), false} {
+			small, err := h.shrink(ctx, r, found, warm)
+			if err != nil {
+				return err
+			}
+			failed, err := h.repeat(ctx, r, small, found.Verdict)
+			if timedOut(err) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			if len(failed) > 0 {
+				best = failed[0]
+			}
+			if best.Flaky = len(failed) < repeats; len(failed) > 0 || !warm {
+				break
+			}
+		}
+		return nil
+	})
+	best.Tokens, best.TokensFound = tokens(best.Input), tokens(found.Input)
+	return &best, err
+}
+
+// repeat returns those of several ordinary runs that fail with the verdict.
+// One is enough where runs are slow.
+func (h *Hunt) repeat(ctx context.Context, r *judge.Runner, in []byte, verdict judge.Verdict) (failed []Counterexample, err error) {
+	r.Keep = keptOutput
+	var a attempt
+	for i := range repeats {
+		if i == 0 || a.Wall+a.solving < 2*slow {
+			if a, err = h.attempt(ctx, r, in, false); err != nil {
+				return nil, err
+			}
+		}
+		if a.Verdict == verdict {
+			failed = append(failed, a.Counterexample)
+		}
+	}
+	return failed, nil
+}
+
+// shrink returns the smallest legal input found that fails in the same way.
+func (h *Hunt) shrink(ctx context.Context, r *judge.Runner, found Counterexample, warm bool) ([]byte, error) {
+	if h.Generator == nil || h.Jury.Problem.Reference == "" && h.Jury.Problem.NeedsAnswers() {
+		return found.Input, nil
+	}
+	c, err := h.Generator.Description().Read(found.Input)
+	if err != nil {
+		return found.Input, nil // a fixed test that the description does not cover
+	}
+	timed, cancel := context.WithTimeout(ctx, h.ShrinkTime)
+	defer cancel()
+	r.Keep = 1
+	c, err = shrink.Shrink(timed, h.Generator, c, shrinkRuns, func(in []byte) (bool, error) {
+		objection, err := r.Objection(timed, in)
+		var a attempt
+		if err == nil && objection == "" {
+			a, err = h.attempt(timed, r, in, warm)
+		}
+		// A failure of the jury's on some other input takes nothing from this counterexample.
+		if _, jury := errors.AsType[*judge.JuryError](err); jury || timed.Err() != nil {
+			return false, ctx.Err()
+		}
+		return a.Verdict == found.Verdict, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c.Append([]byte{}), nil
+}
+
+func tokens(in []byte) (n int) {
+	for range bytes.FieldsSeq(in) {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,84 @@
+package stress
+
+import (
+	"context"
+	"iter"
+
+	"grader/judge"
+	"grader/judge/input"
+)
+
+// A trial is a case yet to be made.
+type trial struct {
+	index    int
+	size     float64
+	boundary bool // one of the default test set, whose size is not known
+	// input returns nil for a case that the validator program rules out.
+	input func(context.Context, *judge.Runner) ([]byte, error)
+}
+
+// schedule yields the cases in rounds that double in length. Each round climbs
+// from the tiniest inputs towards the full bounds and spends most of its cases
+// low, where they are cheap and most bugs show. Early rounds are short, so that
+// even a slow program meets the boundary tests, which come after the second.
+func (s *search) schedule(yield func(trial) bool) {
+	if s.Generator == nil || s.OnlyPrograms {
+		for i := 0; yield(s.fromProgram(i)); i++ {
+		}
+		return
+	}
+	const exhaustive, longest = 20_000, 1024
+	tiniest, stop := iter.Pull(s.Generator.Smallest(exhaustive))
+	defer stop()
+	index := 0
+	for round, length := 0, 32; ; round, length = round+1, min(2*length, longest) {
+		for range length / 4 {
+			if c, ok := tiniest(); ok && !yield(s.described(0, func() (*input.Case, error) { return c, nil })) {
+				return
+			}
+		}
+		for i := range length {
+			index++
+			height, number := float64(i+1)/float64(length), uint64(index)
+			size := s.ceiling * min(1, 0.2*float64(round+1)) * (0.3*height + 0.7*height*height*height*height*height*height)
+			t := s.described(size, func() (*input.Case, error) { return s.Generator.Case(s.Seed, number, size) })
+			if len(s.Programs) > 0 && index%4 == 0 {
+				t = s.fromProgram(index / 4)
+			}
+			if !yield(t) {
+				return
+			}
+		}
+		if round != 1 {
+			continue
+		}
+		for _, test := range s.Generator.Suite(s.Seed) {
+			t := s.described(1, test.Make)
+			if t.boundary = true; s.ceiling == 1 && !yield(t) {
+				return
+			}
+		}
+	}
+}
+
+func (s *search) described(size float64, create func() (*input.Case, error)) trial {
+	return trial{size: size, input: func(ctx context.Context, r *judge.Runner) ([]byte, error) {
+		c, err := create()
+		if err != nil {
+			return nil, s.Jury.Problem.Faultf("%v", err)
+		}
+		in := c.Append([]byte{})
+		if objection, err := r.Objection(ctx, in); objection != "" || err != nil {
+			return nil, err
+		}
+		return in, nil
+	}}
+}
+
+func (s *search) fromProgram(i int) trial {
+	g := s.Programs[i%len(s.Programs)]
+	return trial{size: 1, boundary: true, input: func(ctx context.Context, r *judge.Runner) ([]byte, error) {
+		in, _, err := r.Generate(ctx, g.Program, g.Command(s.Seed, uint64(i)))
+		return in, err
+	}}
+}

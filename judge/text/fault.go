@@ -1,0 +1,55 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Fault is a mistake in what the user gave: a file, a name or an option.
+type Fault struct {
+	Message    string
+	Source     string // the line at fault, if there is one
+	Start, End int    // the bytes of Source to point at
+	Hint       string // what to do
+}
+
+func (f *Fault) Error() string { return f.Message }
+
+// Faultf returns a fault with a formatted message.
+func Faultf(format string, args ...any) *Fault { return &Fault{Message: fmt.Sprintf(format, args...)} }
+
+// WithHint sets the hint and returns f.
+func (f *Fault) WithHint(format string, args ...any) *Fault {
+	f.Hint = fmt.Sprintf(format, args...)
+	return f
+}
+
+// Nearest returns the choice that takes the fewest edits to reach from word,
+// and whether it is near enough to be a likely slip.
+func Nearest(word string, choices []string) (nearest string, near bool) {
+	least := -1
+	for _, choice := range choices {
+		if d := distance([]rune(strings.ToLower(word)), []rune(strings.ToLower(choice))); least < 0 || d < least {
+			nearest, least = choice, d
+		}
+	}
+	return nearest, least >= 0 && least <= max(2, len(word)/3)
+}
+
+func distance(a, b []rune) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range a {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range b {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

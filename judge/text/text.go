@@ -1,0 +1,48 @@
+// Package text reads files as people save them, and says what is wrong with
+// them. [NewReader] and [Clean] decode; [DecodeTOML] reads settings; a [Fault]
+// is a mistake that the user can mend.
+package text
+
+import (
+	"bytes"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+func decoder() transform.Transformer {
+	return transform.Chain(unicode.BOMOverride(transform.Nop), unixLines{})
+}
+
+// NewReader drops a byte order mark, turns UTF-16 that has one into UTF-8, and
+// turns CRLF into LF. Other bytes pass unchanged.
+func NewReader(r io.Reader) io.Reader { return transform.NewReader(r, decoder()) }
+
+// Clean is [NewReader] for bytes.
+func Clean(data []byte) []byte {
+	clean, _, _ := transform.Bytes(decoder(), data) // neither step can fail
+	return clean
+}
+
+type unixLines struct{ transform.NopResetter }
+
+func (unixLines) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	for read < len(src) {
+		rest := src[read:]
+		if rest[0] == '\r' && len(rest) == 1 && !atEOF {
+			return written, read, transform.ErrShortSrc
+		}
+		if bytes.HasPrefix(rest, []byte("\r\n")) {
+			rest, read = rest[1:], read+1
+		}
+		if end := bytes.IndexByte(rest[1:], '\r'); end >= 0 {
+			rest = rest[:end+1]
+		}
+		n := copy(dst[written:], rest)
+		if written, read = written+n, read+n; n < len(rest) {
+			return written, read, transform.ErrShortDst
+		}
+	}
+	return written, read, nil
+}

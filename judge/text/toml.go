@@ -1,0 +1,63 @@
+package text
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+)
+
+// MaxSettings is the size in bytes past which a TOML file is refused.
+const MaxSettings = 4 << 20
+
+// DecodeTOML reads the file called name into settings. An unknown key is a
+// fault, as is all else that goes wrong.
+func DecodeTOML[T any](name string, data []byte, settings *T) error {
+	if len(data) > MaxSettings {
+		return Faultf("%s is larger than %v", name, Size(MaxSettings))
+	}
+	source := string(Clean(data))
+	meta, err := toml.Decode(source, settings)
+	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
+		at := syntax.Position
+		fault := Faultf("%s:%d: %s", name, at.Line, syntax.Message).WithHint("mend this line; text values go in double quotes")
+		if lines := strings.Split(source, "\n"); 0 < at.Line && at.Line <= len(lines) {
+			fault.Source, fault.Start, fault.End = lines[at.Line-1], at.Col-1, at.Col-1+at.Len
+		}
+		return fault
+	} else if err != nil {
+		return Faultf("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: ")).WithHint("give this key a value of the type that it takes")
+	}
+	for _, key := range meta.Undecoded() {
+		fault := Faultf("%s: unknown key %q", name, key.String())
+		if nearest, _ := Nearest(key[len(key)-1], keysAt(reflect.TypeFor[T](), key[:len(key)-1])); nearest != "" {
+			fault.WithHint("the nearest known key is %q", nearest)
+		}
+		return fault
+	}
+	return nil
+}
+
+// keysAt lists the keys of the table that path leads to from t.
+func keysAt(t reflect.Type, path []string) (keys []string) {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice:
+		return keysAt(t.Elem(), path)
+	case reflect.Map:
+		if len(path) > 0 {
+			return keysAt(t.Elem(), path[1:])
+		}
+	case reflect.Struct:
+		for _, field := range reflect.VisibleFields(t) {
+			key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
+			if len(path) > 0 && strings.EqualFold(key, path[0]) {
+				return keysAt(field.Type, path[1:])
+			}
+			if key != "" && key != "-" {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
+}

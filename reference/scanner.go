@@ -1,0 +1,37 @@
+package reference
+
+import "strconv"
+
+// A scanner takes tokens from the front of an input.
+type scanner struct{ rest []byte }
+
+// word returns the next token, which is empty at the end.
+func (s *scanner) word() []byte {
+	start := 0
+	for start < len(s.rest) && s.rest[start] <= ' ' {
+		start++
+	}
+	end := start
+	for end < len(s.rest) && s.rest[end] > ' ' {
+		end++
+	}
+	word := s.rest[start:end]
+	s.rest = s.rest[end:]
+	return word
+}
+
+func (s *scanner) int() int {
+	n, err := strconv.Atoi(string(s.word()))
+	if err != nil {
+		panic(err)
+	}
+	return n
+}
+
+func (s *scanner) ints(n int) []int {
+	values := make([]int, n)
+	for i := range values {
+		values[i] = s.int()
+	}
+	return values
+}
