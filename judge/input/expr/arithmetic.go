@@ -30,7 +30,7 @@ func apply(op Op, a, b int64) (x int64, fault string) {
 		}
 	case Mul:
 		high, low := bits.Mul64(Magnitude(a), Magnitude(b))
-		if high != 0 || low > math.MaxInt64 {
+		if high != 0 || low > math.MaxInt64+uint64(truth((a < 0) != (b < 0))) {
 			return 0, overflow
 		}
 		x = a * b

@@ -34,6 +34,11 @@ func (c *compiler) call(s *syntax, nested bool) term {
 		return term{Node: n, places: places}
 	case "len":
 		arity(1, 1, "(a)")
+		if arg := s.args[0]; arg.form == call { // len(len(s)) counts the strings
+			if d := c.term(arg).Dim; d != nil && d.Parent != nil && !d.Choice {
+				return term{Node: d.Len}
+			}
+		}
 		return term{Node: c.sequence(s.args[0]).Dim.Len}
 	case "sum":
 		arity(1, 1, "(a)")

@@ -12,6 +12,7 @@ type bound struct {
 	when  *expr.Node // nil for always
 	limit *expr.Node
 	upper bool
+	exact bool // a lower bound too; set only once planning is over
 }
 
 // on returns the bound as a condition on subject.
@@ -20,6 +21,19 @@ func (b bound) on(subject *expr.Node) *expr.Node {
 		return implies(b.when, expr.New(expr.LE, subject, b.limit))
 	}
 	return implies(b.when, expr.New(expr.LE, b.limit, subject))
+}
+
+// pairUp joins the two halves of each equation, so that it is evaluated once.
+func pairUp(bounds []bound) []bound {
+	var joined []bound
+	for _, b := range bounds {
+		if last := len(joined) - 1; last >= 0 && joined[last].when == b.when && joined[last].upper != b.upper && joined[last].limit.Equal(b.limit) {
+			joined[last].upper, joined[last].exact = true, true
+		} else {
+			joined = append(joined, b)
+		}
+	}
+	return joined
 }
 
 func implies(when, then *expr.Node) *expr.Node {
@@ -66,7 +80,7 @@ func solve(n, subject, when *expr.Node) (bounds []bound, rest []*expr.Node) {
 	case expr.LE:
 		for i, side := range n.Args {
 			if other := n.Args[1-i]; holds(side, subject) && !holds(other, subject) {
-				return isolate(side, subject, bound{when, other, i == 0})
+				return isolate(side, subject, bound{when: when, limit: other, upper: i == 0})
 			}
 		}
 	}
@@ -88,16 +102,20 @@ func isolate(side, subject *expr.Node, b bound) (bounds []bound, rest []*expr.No
 		return solve(expr.New(expr.And, expr.New(expr.LE, inner, b.limit), expr.New(expr.LE, expr.New(expr.Sub, zero, b.limit), inner)), subject, b.when)
 	case holds(other, subject):
 	case side.Op == expr.Add:
-		return isolate(inner, subject, bound{b.when, expr.New(expr.Sub, b.limit, other), b.upper})
+		b.limit = expr.New(expr.Sub, b.limit, other)
+		return isolate(inner, subject, b)
 	case side.Op == expr.Sub && right:
-		return isolate(inner, subject, bound{b.when, expr.New(expr.Sub, other, b.limit), !b.upper})
+		b.limit, b.upper = expr.New(expr.Sub, other, b.limit), !b.upper
+		return isolate(inner, subject, b)
 	case side.Op == expr.Sub:
-		return isolate(inner, subject, bound{b.when, expr.New(expr.Add, b.limit, other), b.upper})
+		b.limit = expr.New(expr.Add, b.limit, other)
+		return isolate(inner, subject, b)
 	case side.Op == expr.Mul && other.Op == expr.Const && other.Value > 0:
 		if !b.upper {
 			b.limit = expr.Plus(b.limit, other.Value-1) // to round up
 		}
-		return isolate(inner, subject, bound{b.when, expr.New(expr.Div, b.limit, other), b.upper})
+		b.limit = expr.New(expr.Div, b.limit, other)
+		return isolate(inner, subject, b)
 	}
 	return nil, []*expr.Node{b.on(side)}
 }
@@ -185,7 +203,11 @@ func anchor(rule *expr.Node, v *expr.Var) []*expr.Node {
 	if latest != nil {
 		for d := v.Dim; d.Parent != nil; d = d.Parent {
 			if by := latest[d.Depth]; by != 0 {
-				rule = shift(rule, d, -by)
+				// The first rows have no row before them for the rule to come from.
+				if rule = shift(rule, d, -by); rule.Find(isElem) == nil {
+					origin := expr.Plus(expr.Position(d), -by-d.Base)
+					rule = implies(both(expr.New(expr.LE, expr.Int(0), origin), expr.New(expr.LE, expr.Plus(origin, 1), d.Len)), rule)
+				}
 			}
 		}
 		return []*expr.Node{rule}

@@ -142,6 +142,15 @@ func (p *plan) room(s *step) []*expr.Node {
 	return rooms
 }
 
+// ordered reports whether the rule is u <= v or u < v for the given pair.
+func ordered(rule *expr.Node, pair []*expr.Node) bool {
+	if rule.Op != expr.LE {
+		return false
+	}
+	low, c := rule.Args[0].Offset()
+	return c >= 0 && (low.Equal(pair[0]) && rule.Args[1].Equal(pair[1]) || low.Equal(pair[1]) && rule.Args[1].Equal(pair[0]))
+}
+
 // capped keeps a count small enough to multiply, yet above any legal length.
 func (p *plan) capped(count *expr.Node) *expr.Node {
 	if p.eval(count).hi <= plenty {
@@ -174,6 +183,9 @@ func (p *plan) groupRoom(rule *expr.Node, g *group) []*expr.Node {
 	case rule.Op == expr.Acyclic:
 		pairs := expr.New(expr.LE, expr.Int(2), count(fold(expr.Min, los), fold(expr.Max, his)))
 		return []*expr.Node{expr.New(expr.Mul, pairs, expr.Int(plenty))}
+	case rule.Op == expr.Distinct && len(los) == 2 && slices.ContainsFunc(p.rules, func(n *expr.Node) bool { return ordered(n, rule.Args) }):
+		n := p.capped(count(fold(expr.Min, los), fold(expr.Max, his)))
+		return []*expr.Node{expr.New(expr.Div, expr.New(expr.Mul, n, expr.Plus(n, 1)), expr.Int(2))}
 	case rule.Op == expr.Distinct:
 		tuples := expr.Int(1)
 		for i := range los {

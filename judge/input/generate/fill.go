@@ -28,12 +28,13 @@ type filler struct {
 // as they fail. It returns false when it has worked long enough.
 func (f *filler) search(st style, attempts int) bool {
 	const patience = 3_000_000 // values
-	for n := 0; n < attempts && (n < 5 || f.work < patience); n++ {
+	for n := 0; n < attempts && (n < 4 || f.work < patience); n++ {
 		f.style = st
-		if n >= 3 {
+		tired := f.work > patience/2
+		if n >= 3 || tired {
 			f.style.top, f.style.thin = false, f.oneIn(2)
 		}
-		if n >= 12 || n >= 3 && f.work > patience/4 {
+		if n >= 12 || tired {
 			f.style.arrays, f.style.scalars, f.style.focus, f.style.wide = anyShape, anyShape, nil, st.wide || f.oneIn(2)
 		}
 		if n >= 20 {
@@ -123,7 +124,7 @@ func (f *filler) fill(s *step) bool {
 	for _, member := range steps {
 		f.Columns[member.v.ID] = make([]int64, 0, f.Rows(d))
 	}
-	f.work, f.limit, f.words = f.work+f.Rows(d), f.limit+100*f.Rows(d), nil
+	f.work, f.limit, f.words = f.work+f.Rows(d), f.limit+40*f.Rows(d), nil
 	for parent := range f.Rows(outer) {
 		from, to := f.Span(d, outer, parent)
 		for try := 0; from < to; try++ {
@@ -147,13 +148,27 @@ func (f *filler) within(legal span, bounds []bound) span {
 				continue
 			}
 		}
-		if limit, ok := f.Eval(b.limit); ok && b.upper {
+		limit, ok := f.Eval(b.limit)
+		if ok && b.upper {
 			legal.hi = min(legal.hi, limit)
-		} else if ok {
+		}
+		if ok && (!b.upper || b.exact) {
 			legal.lo = max(legal.lo, limit)
 		}
 	}
 	return legal
+}
+
+// mayApply reports false if a condition is sure to fail for every element of the
+// current run, as that of g[1][1] does in all rows of a grid but one.
+func (f *filler) mayApply(when *expr.Node, s *step) bool {
+	switch {
+	case when == nil:
+		return true
+	case when.Op == expr.And:
+		return f.mayApply(when.Args[0], s) && f.mayApply(when.Args[1], s)
+	}
+	return !s.v.Dim.Outer().Within(when.Dim) || when.Uses(s.v) || f.Holds(when)
 }
 
 // propose extends the column of s with a draft of the rows from..to, and
@@ -175,7 +190,7 @@ func (f *filler) propose(s *step, from, to, try int) (legal span, sticky, ok boo
 	case s.parents != nil:
 		return legal, false, f.draftParents(s, run)
 	default:
-		sh, wide := f.shapeFor(s), f.style.wide && (s.v.Dim.Depth > 0 || f.style.scalars != anyShape)
+		sh, wide := f.shapeFor(s), f.style.wide && (!s.scalar || f.style.scalars != anyShape)
 		if try > 0 {
 			sh, wide = uniform+shape(f.below(2)*f.below(int(shapeCount-uniform))), wide || try > 3
 		}
@@ -193,7 +208,8 @@ func (f *filler) fillRun(s *step, from, to, try int) bool {
 	if f.cap < int64(to-from) {
 		f.counts = expr.NewCounter(legal.lo, legal.hi, to-from)
 	}
-	if len(s.inner)+len(s.filters) > 0 || f.counts != nil || s.size || f.wish != nil || s.parents != nil {
+	bounded := slices.ContainsFunc(s.inner, func(b bound) bool { return f.mayApply(b.when, s) })
+	if bounded || len(s.filters) > 0 || f.counts != nil || s.size || f.wish != nil || s.parents != nil {
 		for row := from; row < to; row++ {
 			if !f.settle(s, row, legal, to-1-row, sticky) {
 				return false
@@ -203,18 +219,25 @@ func (f *filler) fillRun(s *step, from, to, try int) bool {
 	return f.balance(s, s.v.Dim.Outer(), from, to) && f.accept(s, from, to)
 }
 
-// settle makes the draft at a row legal, given the rows before it and the
-// number still to come. The column then ends at that row, so that rules which
-// look ahead find nothing and wait.
-func (f *filler) settle(s *step, row int, legal span, toCome int, sticky bool) bool {
-	f.Columns[s.v.ID] = f.Columns[s.v.ID][:row+1]
+// reveal narrows a span by the bounds at a row, and makes that row the end of
+// the column, so that rules which look ahead find nothing and wait.
+func (f *filler) reveal(s *step, row int, legal span) span {
 	f.Seek(s.v.Dim, row)
+	f.Columns[s.v.ID] = f.Columns[s.v.ID][:row]
+	legal = f.within(legal, s.inner)
+	f.Columns[s.v.ID] = f.Columns[s.v.ID][:row+1]
+	return legal
+}
+
+// settle makes the draft at a row legal, given the rows before it and the
+// number still to come.
+func (f *filler) settle(s *step, row int, legal span, toCome int, sticky bool) bool {
 	if room := times(s.gap, int64(toCome)); s.order == rising {
 		legal = legal.plus(span{0, -room})
 	} else if s.order == falling {
 		legal = legal.plus(span{room, 0})
 	}
-	if legal = f.within(legal, s.inner); legal.empty() {
+	if legal = f.reveal(s, row, legal); legal.empty() {
 		return false
 	}
 	x := f.Columns[s.v.ID][row]
@@ -259,7 +282,8 @@ func (f *filler) admits(s *step, row int, legal span, x int64) bool {
 			return false
 		}
 	}
-	return true
+	// On the diagonal of a[i][j] == -a[j][i], the bound is the element itself.
+	return !s.chained || s.order != 0 || f.within(legal, s.inner).has(x)
 }
 
 // rescue looks for a value in place of x, which a filter or a cap refuses.
@@ -277,10 +301,10 @@ func (f *filler) rescue(s *step, row int, legal span, x int64, sticky bool) bool
 	if (sticky || f.style.level < fullLevel/2) && around(1, 8) {
 		return true
 	}
-	for try := range 34 {
+	for try := range 35 {
 		y := f.in(legal)
 		if sticky && try < 2 || try >= 32 {
-			y = [...]int64{legal.lo, legal.hi}[try%2]
+			y = [...]int64{legal.lo, legal.hi, legal.clamp(0)}[try%32]
 		}
 		if y = snap(s, legal, y); ok(y) {
 			return !sticky || ok(furthest(y, x, ok))

@@ -26,7 +26,8 @@ type step struct {
 	index int
 	span  span
 
-	size    bool // some length depends on it
+	size    bool // some length depends on it, or it counts a graph's vertices
+	scalar  bool // it occurs once, or is a bound for values inside its block
 	thin    bool // it counts blocks that share a limit on their total size
 	derived bool // it equals an expression of earlier values
 	tied    bool // its upper bound is an earlier value
@@ -73,10 +74,10 @@ func newPlan(schema *expr.Schema, rules []*expr.Node) *plan {
 	for _, s := range p.steps {
 		s.span = p.of[s.v.ID]
 		idle := func(b bound) bool { return p.eval(b.on(expr.Value(s.v))).lo != 0 }
-		s.outer, s.inner = slices.DeleteFunc(s.outer, idle), slices.DeleteFunc(s.inner, idle)
+		s.outer, s.inner = slices.DeleteFunc(s.outer, idle), pairUp(slices.DeleteFunc(s.inner, idle))
 		for _, t := range s.totals {
 			for _, v := range t.sum.Over.Len.Vars() {
-				p.stepOf[v.ID].thin = p.stepOf[v.ID].thin || s.size
+				p.stepOf[v.ID].thin = p.stepOf[v.ID].thin || s.size || s.scalar
 			}
 		}
 	}
@@ -89,7 +90,7 @@ func (p *plan) arrange() {
 	vars := p.schema.Vars
 	needs := make([][]*expr.Var, len(vars))
 	for _, v := range vars {
-		p.stepOf[v.ID], needs[v.ID] = &step{v: v}, lengths(v.Dim)
+		p.stepOf[v.ID], needs[v.ID] = &step{v: v, scalar: v.Dim.Depth == 0}, lengths(v.Dim)
 	}
 	for _, d := range p.schema.Dims[1:] {
 		for _, v := range d.Len.Vars() {
@@ -97,6 +98,11 @@ func (p *plan) arrange() {
 		}
 	}
 	for _, rule := range p.rules {
+		for _, v := range rule.Vars() {
+			s := p.stepOf[v.ID]
+			s.size = s.size || rule.Graph() && v.Dim != rule.Over
+			s.scalar = s.scalar || rule.Op == expr.LE && v.Dim.Depth < rule.Dim.Depth && !rule.Dim.Choice && rule.Find(isElem) == nil
+		}
 		for i := 0; rule.Op == expr.EQ && i < 2; i++ {
 			target, _ := rule.Args[i].Offset()
 			from := rule.Args[1-i].Vars()
@@ -224,7 +230,7 @@ func (p *plan) addAggregateBound(s *step, whole *expr.Node, b bound) bool {
 	term := whole.Args[0]
 	switch whole.Op {
 	case expr.Least, expr.Greatest:
-		each := bound{nil, b.limit, b.upper}.on(term)
+		each := bound{limit: b.limit, upper: b.upper}.on(term)
 		if b.upper != (whole.Op == expr.Greatest) { // one element is enough
 			each = expr.New(expr.LE, expr.Int(1), expr.Reduce(expr.Sum, whole.Over, each))
 		}
@@ -261,7 +267,7 @@ func (p *plan) addStructure(s *step, rule *expr.Node) {
 			s.wholes = append(s.wholes, rule)
 		}
 	case len(columns) == 1:
-		s.caps = append(s.caps, bound{nil, expr.Int(1), true})
+		s.caps = append(s.caps, bound{limit: expr.Int(1), upper: true})
 	default:
 		p.join(s, columns, rule)
 	}

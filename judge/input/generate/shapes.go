@@ -55,7 +55,7 @@ func (f *filler) shapeFor(s *step) shape {
 	switch {
 	case s.v == f.style.focus:
 		sh = f.style.focusShape
-	case s.v.Dim.Depth == 0:
+	case s.scalar:
 		sh = f.style.scalars
 	}
 	if sh != anyShape {

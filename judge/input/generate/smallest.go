@@ -2,6 +2,7 @@ package generate
 
 import (
 	"iter"
+	"slices"
 
 	"grader/judge/input"
 	"grader/judge/input/expr"
@@ -12,16 +13,20 @@ const maxEnumerated = 100
 
 // Smallest yields up to limit of the smallest cases, without repeats, in order
 // of [input.Case.Size]. A narrow range is tried in full, and a wide one at its
-// values nearest zero. It stops early where legal cases are rare.
+// values nearest zero. Where legal cases are rare it stops early, having
+// yielded one at least.
 func (g *Generator) Smallest(limit int) iter.Seq[*input.Case] {
 	return func(yield func(*input.Case) bool) {
 		e := &enumerator{filler: filler{plan: g.base}, description: g.description, left: limit, yield: yield}
 		e.Env, e.limit = *expr.NewEnv(g.base.schema.NewTable()), 300*min(limit, 1<<20)+10_000
 		for e.size <= maxEnumerated && limit > 0 {
 			if e.next = maxEnumerated + 1; !e.enter(0) {
-				return
+				break
 			}
 			e.size = e.next
+		}
+		if e.left == limit && limit > 0 {
+			yield(g.sources[0].witness)
 		}
 	}
 }
@@ -75,8 +80,8 @@ func (e *enumerator) visit(s *step, row int) bool {
 // choices returns the values to try at a row, nearest zero first.
 func (e *enumerator) choices(s *step, row int) []int64 {
 	e.Forget()
-	e.Seek(s.v.Dim, row)
-	legal := e.within(e.within(s.span, s.outer), s.inner)
+	legal := e.reveal(s, row, s.span)
+	legal = e.within(legal, s.outer)
 	if legal.empty() {
 		return nil
 	}
@@ -86,7 +91,7 @@ func (e *enumerator) choices(s *step, row int) []int64 {
 		count = e.size + 2
 	case len(e.plan.schema.Dims) == 1:
 		count = 100
-	case legal.width() < 5, s.tied && legal.width() < 8:
+	case legal.width() < 5, 0 < len(s.set) && len(s.set) <= 5, s.tied && legal.width() < 8:
 		count = 8
 	case len(s.caps) > 0 || s.group != nil:
 		count = max(count, e.Rows(s.v.Dim))
@@ -108,6 +113,10 @@ func (e *enumerator) choices(s *step, row int) []int64 {
 	for step := int64(1); len(values) < count && step <= 200 && uint64(step) <= legal.width(); step++ {
 		consider(origin + step)
 		consider(origin - step)
+	}
+	if len(s.totals) > 0 && !slices.Contains(values, legal.hi) {
+		count++ // a large total is out of reach of small values
+		consider(legal.hi)
 	}
 	return values
 }

@@ -33,9 +33,9 @@ func (g *Generator) Suite(seed uint64) []Test {
 	b.each(recipes, "small-1", style{reach: 4, arrays: uniform})
 	b.each(recipes, "small-2", style{reach: 9, top: true, wide: true, arrays: uniform})
 	for i := range 5 {
-		b.add(fmt.Sprintf("medium-%02d", i+1), style{level: fullLevel * (5 + i) / 10, wide: i%2 == 0, thin: i%2 == 1, arrays: shape(i % 2)})
+		b.add(fmt.Sprintf("medium-%02d", i+1), style{level: fullLevel * (5 + i) / 10, top: i < 3, wide: i%2 == 0, thin: i%2 == 1, arrays: shape(i % 2)})
 	}
-	b.each(recipes, "medium", style{level: fullLevel * 2 / 3, wide: true, arrays: uniform})
+	b.each(recipes, "medium", style{level: fullLevel * 2 / 3, top: true, wide: true, arrays: uniform})
 	b.add("large", style{level: fullLevel, wide: true, scalars: uniform, arrays: uniform})
 	b.bounds()
 	b.shapes()
@@ -136,7 +136,7 @@ func (b *suite) bounds() {
 	b.add("near-max", short)
 	b.add("max", many)
 
-	scalars := b.steps(func(s *step) bool { return s.size || s.v.Dim.Depth == 0 })
+	scalars := b.steps(func(s *step) bool { return s.size || s.scalar })
 	for _, s := range scalars[:min(len(scalars), 6)] {
 		if len(scalars) == 1 {
 			break
@@ -145,7 +145,8 @@ func (b *suite) bounds() {
 		st.thin, st.scalars = !s.thin, uniform
 		top := expr.New(expr.EQ, expr.Value(s.v), expr.Int(s.span.hi))
 		b.reach(name, st, top, somewhere(top))
-		if st = full; !s.derived && !s.thin {
+		another := func(other *step) bool { return other != s && other.size && !other.derived }
+		if st = full; !s.derived && !s.thin && slices.ContainsFunc(scalars, another) {
 			st.focus, st.focusShape = s.v, lowest
 			b.add("max-but-"+slug(s.v.Name)+"-min", st)
 		}
@@ -159,7 +160,7 @@ func (b *suite) bounds() {
 		// Bounds that are plain limits of a value are reached by the shapes.
 		s := p.last(rule.Vars())
 		total := rule.Find(func(n *expr.Node) bool { return n.Aggregate() && n.Op != expr.MaxCount }) != nil
-		if total || s != nil && rule.Dim == s.v.Dim && rule.Find(isElem) == nil && len(rule.Vars()) > 1 &&
+		if total || s != nil && s.group == nil && rule.Dim == s.v.Dim && rule.Find(isElem) == nil && len(rule.Vars()) > 1 &&
 			(s.size || !slices.ContainsFunc(rule.Vars(), func(v *expr.Var) bool { return v.Dim != rule.Dim })) {
 			tight++
 			st, equal := many, expr.New(expr.EQ, rule.Args...)
@@ -228,7 +229,7 @@ func (b *suite) shapes() {
 			b.add("max-"+t.String(), st, square)
 		}
 	}
-	arrays := b.steps(func(s *step) bool { return !s.size && s.v.Dim.Depth > 0 && !isGraph(s) })
+	arrays := b.steps(func(s *step) bool { return !s.size && !s.scalar && !isGraph(s) })
 	// One or two arrays take each shape by themselves; more take most of them together.
 	for sh := lowest; sh <= periodic && len(arrays) > 0; sh++ {
 		st := largest(sh)

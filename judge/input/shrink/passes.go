@@ -13,7 +13,7 @@ const small = 40
 // chunks calls edit on ever shorter chunks of length() things, from the end
 // backwards, so that what is removed does not move what is still to be tried.
 func (s *shrinker) chunks(length func() int, edit func(from, to int) bool) {
-	for size := length(); size > 0; size = min(size-1, (size+1)/2, length()) {
+	for size := length(); size > 0 && (!s.coarse || size >= length()/8); size = min(size-1, (size+1)/2, length()) {
 		// Where nearly everything matters, trying every chunk would spend the budget.
 		patience := 128
 		if length() > 512 {

@@ -16,15 +16,19 @@
 // and so need about log n runs to dispose of n values that do not matter.
 //
 // Local edits get stuck where values hang together in a way that the
-// description does not state, as planted solutions do. So when no pass helps,
-// the shrinker tries the smallest cases there are and then generated ones just
-// below the best in size, recipes included, and starts again from any that fails.
+// description does not state, as planted solutions do. So the shrinker also
+// looks further afield (search.go). If large deletions leave a large case, it
+// tries generated cases from the smallest up, recipes included. When no pass
+// helps any more, it tries cases just smaller than the best, some generated and
+// some the best one with a part gone and fresh values, and goes on from any
+// that fails.
 package shrink
 
 import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"math/rand/v2"
 	"slices"
 
 	"grader/judge/input"
@@ -49,8 +53,13 @@ func Shrink(ctx context.Context, g *generate.Generator, c *input.Case, budget in
 	}
 	s := &shrinker{ctx: ctx, generator: g, model: newModel(g.Description()), best: c, budget: budget, fails: fails,
 		seen: map[[sha256.Size]byte]bool{}}
-	for !s.done() && (s.improves(s.removeItems, s.contractEdges, s.clearValues) ||
-		s.improves(s.mergeNeighbours, s.lowerValues, s.relabel, s.sortRows) || s.improves(s.search)) {
+	for s.coarse = true; s.improves(s.contractEdges, s.removeItems); {
+	}
+	if s.coarse = false; s.best.Size() > small {
+		s.climb()
+	}
+	for s.improves(s.contractEdges, s.removeItems) || s.improves(s.clearValues, s.mergeNeighbours, s.lowerValues) ||
+		s.improves(s.relabel, s.sortRows) || s.improves(s.hunt) {
 	}
 	return s.best, s.err
 }
@@ -63,11 +72,13 @@ type shrinker struct {
 	fails     func([]byte) (bool, error)
 	err       error
 
+	coarse bool // try only the largest chunks
 	budget int
 	work   int
 	seen   map[[sha256.Size]byte]bool
 	text   []byte
 	drawn  uint64 // generated cases so far
+	random rand.PCG
 }
 
 func (s *shrinker) done() bool {
@@ -78,7 +89,9 @@ func (s *shrinker) done() bool {
 func (s *shrinker) improves(passes ...func()) bool {
 	before := s.best
 	for _, pass := range passes {
-		pass()
+		if !s.done() {
+			pass()
+		}
 	}
 	return s.best != before
 }
@@ -149,35 +162,4 @@ func (s *shrinker) try(d draft, most int) bool {
 		}
 	}
 	return false
-}
-
-// search offers cases that owe nothing to the best one.
-func (s *shrinker) search() {
-	const smallest, random, large = 40, 200, 300
-	for c := range s.generator.Smallest(smallest) {
-		if s.offer(c) || c.Size() > s.best.Size() {
-			return
-		}
-	}
-	runs := random
-	if s.best.Size() > large {
-		runs /= 5
-	}
-	// The size hunts up and down so as to stay just under the best case.
-	size, last := 0, s.budget-runs
-	for draws := 0; draws < 20*runs && s.budget > last && !s.done(); draws++ {
-		s.drawn++
-		c, err := s.generator.Case(0, s.drawn, float64(size)/256)
-		if err != nil || s.offer(c) {
-			return
-		}
-		switch s.work += c.Size(); {
-		case c.Size() > s.best.Size():
-			size = max(size-2, 0)
-		case c.Size() < s.best.Size()/4:
-			size = min(size+12, 256)
-		default:
-			size = min(size+1, 256)
-		}
-	}
 }

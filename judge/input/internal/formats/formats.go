@@ -1,0 +1,72 @@
+// Package formats holds input descriptions for the tests of the packages around
+// it: those of published problems, and small ones for each construct.
+package formats
+
+import (
+	"embed"
+	"testing"
+
+	"github.com/BurntSushi/toml"
+
+	"grader/judge/input"
+	"grader/judge/input/generate"
+)
+
+//go:embed *.toml
+var files embed.FS
+
+// A Format is one description.
+type Format struct {
+	Name        string
+	Format      string
+	Constraints []string
+	Recipes     []generate.Recipe
+	Sample      string   // a legal input, where one is published
+	Unreachable []string // the stated bounds that no input reaches
+}
+
+// Load returns the formats of the named files: survey, catalogue or constructs.
+func Load(t testing.TB, names ...string) []Format {
+	t.Helper()
+	var all []Format
+	for _, name := range names {
+		var file struct{ Input []Format }
+		if meta, err := toml.DecodeFS(files, name+".toml", &file); err != nil || len(meta.Undecoded()) > 0 {
+			t.Fatal(name, err, meta.Undecoded())
+		}
+		all = append(all, file.Input...)
+	}
+	return all
+}
+
+// All returns every format.
+func All(t testing.TB) []Format { return Load(t, "survey", "catalogue", "constructs") }
+
+// Named returns one format of the catalogue.
+func Named(t testing.TB, name string) Format {
+	t.Helper()
+	for _, f := range Load(t, "catalogue") {
+		if f.Name == name {
+			return f
+		}
+	}
+	t.Fatalf("no format is named %s", name)
+	return Format{}
+}
+
+// Generator returns the format's generator, under any further constraints.
+func (f Format) Generator(t testing.TB, where ...string) *generate.Generator {
+	t.Helper()
+	d, err := input.Parse(f.Format, f.Constraints)
+	if err == nil {
+		d, err = d.With(where...)
+	}
+	if err != nil {
+		t.Fatal(f.Name, err)
+	}
+	g, err := generate.New(d, f.Recipes)
+	if err != nil {
+		t.Fatal(f.Name, err)
+	}
+	return g
+}

@@ -1,0 +1,174 @@
+package planted
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"grader/judge/input/internal/formats"
+)
+
+// Problems returns every problem with its bugs.
+func Problems(t testing.TB) []Problem {
+	return []Problem{tortoise(t), minesweeper(t), diameter(), shortestPath(), occurrences(), bestSegment(), inversions()}
+}
+
+type board struct {
+	score []int
+	cards [4]int
+}
+
+func onBoard(solve func(board) int) Solver {
+	return func(w *Words) int64 {
+		n, m := w.int(), w.int()
+		b := board{score: w.ints(n)}
+		for _, card := range w.ints(m) {
+			b.cards[card-1]++
+		}
+		return int64(solve(b))
+	}
+}
+
+// best fills a table over the cards used of each kind.
+func (b board) best() int {
+	strides := [5]int{1}
+	for kind, count := range b.cards {
+		strides[kind+1] = strides[kind] * (count + 1)
+	}
+	table, state := make([]int32, strides[4]), 0
+	var used [4]int
+	for used[3] = 0; used[3] <= b.cards[3]; used[3]++ {
+		for used[2] = 0; used[2] <= b.cards[2]; used[2]++ {
+			for used[1] = 0; used[1] <= b.cards[1]; used[1]++ {
+				for used[0] = 0; used[0] <= b.cards[0]; used[0]++ {
+					var before int32
+					for kind := range 4 {
+						if used[kind] > 0 {
+							before = max(before, table[state-strides[kind]])
+						}
+					}
+					table[state] = before + int32(b.score[used[0]+2*used[1]+3*used[2]+4*used[3]])
+					state++
+				}
+			}
+		}
+	}
+	return int(table[state-1])
+}
+
+func tortoise(t testing.TB) Problem {
+	p := Problem{Format: formats.Named(t, "tortoise"), Correct: onBoard(board.best)}
+	add := func(name string, smallest int, solve func(board) int) {
+		p.Bugs = append(p.Bugs, Bug{Name: name, Smallest: smallest, Solve: onBoard(solve)})
+	}
+	add("skips the first square", 2, func(b board) int { b.score[0] = 0; return b.best() })
+	add("greedy", 5, func(b board) int {
+		at, total := 0, b.score[0]
+		for at < len(b.score)-1 {
+			pick := 0
+			for x := 1; x <= 4; x++ {
+				if b.cards[x-1] > 0 && (pick == 0 || b.score[at+x] > b.score[at+pick]) {
+					pick = x
+				}
+			}
+			b.cards[pick-1]--
+			at += pick
+			total += b.score[at]
+		}
+		return total
+	})
+	add("ignores card counts", 4, func(b board) int {
+		best := slices.Repeat([]int{-1e9}, len(b.score))
+		best[0] = b.score[0]
+		for i := range best {
+			for x := 1; x <= min(i, 4); x++ {
+				if b.cards[x-1] > 0 {
+					best[i] = max(best[i], best[i-x]+b.score[i])
+				}
+			}
+		}
+		return best[len(best)-1]
+	})
+	for kind := range 4 {
+		add(fmt.Sprintf("39 cards of length %d", kind+1), 1+40*(kind+1), func(b board) int {
+			b.cards[kind] = min(b.cards[kind], 39)
+			return b.best()
+		})
+	}
+	add("board one too short", 350, func(b board) int {
+		if len(b.score) == 350 {
+			b.score[349] = 0
+		}
+		return b.best()
+	})
+	add("total capped at 12000", 0, func(b board) int { return min(b.best(), 11999) })
+	return p
+}
+
+// ZeroMeansUnknown reports whether the tortoise solver that takes a stored 0
+// for "not yet computed" needs more than the given number of calls.
+func ZeroMeansUnknown(text []byte, calls int) bool {
+	onBoard(func(b board) int {
+		memo := new([41][41][41][41]int32)
+		var best func(at int) int
+		best = func(at int) int {
+			seen := &memo[b.cards[0]][b.cards[1]][b.cards[2]][b.cards[3]]
+			if calls--; calls < 0 || *seen > 0 {
+				return int(*seen)
+			}
+			rest := 0
+			for kind := range b.cards {
+				if b.cards[kind] > 0 {
+					b.cards[kind]--
+					rest = max(rest, best(at+kind+1))
+					b.cards[kind]++
+				}
+			}
+			*seen = int32(rest + b.score[at])
+			return int(*seen)
+		}
+		return best(0)
+	})(split(text))
+	return calls < 0
+}
+
+// layouts tries both values of the first cell, which decides all the others.
+func layouts(clues []int, least int, checkEnd bool) (ways int64) {
+	for first := range 2 {
+		before, here, fits := 0, first, true
+		for _, clue := range clues {
+			before, here = here, clue-here-before
+			fits = fits && least <= here && here <= 1
+		}
+		if fits && (here == 0 || !checkEnd) {
+			ways++
+		}
+	}
+	return ways
+}
+
+func minesweeper(t testing.TB) Problem {
+	on := func(solve func(clues []int, ways int64) int64) Solver {
+		return func(w *Words) int64 {
+			clues := w.ints(w.int())
+			return solve(clues, layouts(clues, 0, true))
+		}
+	}
+	beyond := func(rows int, most int64) Solver {
+		return on(func(clues []int, ways int64) int64 {
+			if len(clues) > rows {
+				return min(ways, most)
+			}
+			return ways
+		})
+	}
+	return Problem{formats.Named(t, "minesweeper"), beyond(0, 2), []Bug{
+		{Name: "mine past the end", Smallest: 1, Solve: on(func(clues []int, _ int64) int64 { return layouts(clues, 0, false) })},
+		{Name: "negative cells", Smallest: 2, Solve: on(func(clues []int, _ int64) int64 { return layouts(clues, -1e9, true) })},
+		{Name: "never two", Smallest: 2, Solve: beyond(0, 1)},
+		{Name: "never zero", Smallest: 1, Solve: on(func(_ []int, ways int64) int64 { return max(ways, 1) })},
+		{Name: "long board never two", Smallest: 101, Solve: beyond(100, 1)},
+		{Name: "gives up on long boards", Smallest: 9001, Solve: beyond(9000, 0)},
+		{Name: "array one too short", Smallest: 10000, Solve: beyond(9999, 0)},
+	}}
+}
