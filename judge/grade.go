@@ -1,9 +1,11 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -13,8 +15,9 @@ import (
 // A Submission is a source and how to judge it.
 type Submission struct {
 	language.Source
-	Depth    Depth
-	Progress func(done, total int) // may be nil; called one call at a time
+	Depth     Depth
+	TimeLimit time.Duration         // if set, replaces the problem's
+	Progress  func(done, total int) // may be nil; called one call at a time
 }
 
 // Depth says how far judging goes after a failure.
@@ -45,6 +48,8 @@ func (j *Jury) Grade(ctx context.Context, s Submission) (Result, error) {
 		return Result{}, err
 	}
 
+	limit, memory := j.Limits(program)
+	limit = cmp.Or(s.TimeLimit, limit)
 	running, finish := context.WithCancel(ctx)
 	defer finish()
 	g := &grading{
@@ -53,7 +58,7 @@ func (j *Jury) Grade(ctx context.Context, s Submission) (Result, error) {
 	}
 	err = j.Workers(running, len(tests), func(ctx context.Context, r *Runner) error {
 		for i := g.take(); i < len(tests) && ctx.Err() == nil; i = g.take() {
-			c, err := r.test(ctx, program, tests[i])
+			c, err := r.test(ctx, program, tests[i], limit)
 			g.record(i, &outcome{c, err})
 		}
 		return nil
@@ -65,7 +70,7 @@ func (j *Jury) Grade(ctx context.Context, s Submission) (Result, error) {
 	}
 	result := g.settled.result()
 	result.Language, result.Tests = l.ID, len(tests)
-	result.TimeLimit, result.MemoryLimit = j.Limits(program)
+	result.TimeLimit, result.MemoryLimit = limit, memory
 	return result, nil
 }
 
@@ -100,11 +105,11 @@ func (j *Jury) prepare(ctx context.Context, s language.Source) (program *languag
 }
 
 // test runs one test of the set, and again with the machine to itself if it was only just too slow.
-func (r *Runner) test(ctx context.Context, program *language.Program, t *Test) (c Case, err error) {
+func (r *Runner) test(ctx context.Context, program *language.Program, t *Test, limit time.Duration) (c Case, err error) {
 	run := func() error {
 		in, answer, err := r.Load(ctx, t)
 		if err == nil {
-			c, err = r.run(ctx, program, exercise{in, answer, t.worth})
+			c, err = r.run(ctx, program, exercise{in, answer, t.worth, limit})
 		}
 		return err
 	}

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,6 +28,7 @@ type Runner struct {
 	Keep int64
 
 	jury     *Jury
+	lane     int
 	cold     map[*language.Program]bool // found not to start warm
 	boxes    map[boxKey]*sandbox.Box
 	comparer compare.Comparer
@@ -60,6 +62,7 @@ type invocation struct {
 	stdin  opener
 	files  map[string]opener // put in its directory first
 	pipes  []*os.File
+	lane   int
 }
 
 // An opener is data that can be read from the start more than once.
@@ -112,7 +115,7 @@ func place(dir *os.Root, name string, data opener) error {
 
 func (v invocation) runIn(ctx context.Context, box *sandbox.Box) (finished, error) {
 	command := v.program.Command(box, v.limits, v.warm, v.args...)
-	command.Pipes = v.pipes
+	command.Pipes, command.Lane = v.pipes, v.lane
 	if v.stdin != nil {
 		stdin, err := v.stdin.Open()
 		if err != nil {
@@ -127,7 +130,7 @@ func (v invocation) runIn(ctx context.Context, box *sandbox.Box) (finished, erro
 
 func (r *Runner) invoke(ctx context.Context, v invocation) (f finished, err error) {
 	box, err := r.open(v)
-	if err == nil {
+	if v.lane = r.lane; err == nil {
 		f, err = v.runIn(ctx, box)
 	}
 	if err != nil {
@@ -175,12 +178,14 @@ func (r *Runner) Run(ctx context.Context, program *language.Program, in, answer 
 // An exercise is what one run is judged on.
 type exercise struct {
 	in, answer problem.Data
-	worth      float64 // in points, if known
+	worth      float64       // in points, if known
+	limit      time.Duration // if not the problem's
 }
 
 func (r *Runner) run(ctx context.Context, program *language.Program, e exercise) (c Case, err error) {
 	p := r.jury.Problem
 	limit, memory := r.jury.Limits(program)
+	limit = cmp.Or(e.limit, limit)
 	// It runs on past the limit, to show whether it is near enough to try again.
 	v := r.solution(program, sandbox.Limits{CPU: limit + limit*3/10, Wall: 2*limit + time.Second, Memory: int64(memory), Output: int64(p.OutputLimit)}, e.in)
 	if p.Interactor != nil {

@@ -19,11 +19,12 @@ import (
 type Test struct {
 	problem.Test
 	Subtasks []int // from 0
+	Given    bool  // its answer is the author's, not the reference's
 
 	worth   float64 // its points in its first subtask
 	digest  [sha256.Size]byte
 	dropped bool
-	mu      sync.Mutex // guards Input and Answer
+	mu      sync.Mutex // guards Answer
 }
 
 // maxHeld is how many bytes of generated inputs and answers a jury keeps. The
@@ -39,7 +40,7 @@ func (j *Jury) Tests(ctx context.Context) ([]*Test, error) {
 		}
 		tests := make([]*Test, len(listed))
 		err = j.Each(ctx, len(tests), func(ctx context.Context, r *Runner, i int) error {
-			tests[i] = &Test{Test: listed[i]}
+			tests[i] = &Test{Test: listed[i], Given: listed[i].Answer.Exists()}
 			return tests[i].blame(r.admit(ctx, tests[i]))
 		})
 		if err != nil {
@@ -75,10 +76,11 @@ func (j *Jury) Each(ctx context.Context, n int, do func(ctx context.Context, r *
 // Workers runs work concurrently, once for each job but at most n times, each with its own runner.
 func (j *Jury) Workers(ctx context.Context, n int, work func(context.Context, *Runner) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	for range min(n, j.Judge.Jobs) {
+	for i := range min(n, j.Judge.Jobs) {
 		group.Go(func() error {
 			r := j.Runner()
 			defer r.Close()
+			r.lane = i + 1
 			return work(ctx, r)
 		})
 	}
@@ -167,23 +169,25 @@ func (j *Jury) count(tests []*Test) []int {
 	return counts
 }
 
+// Input returns a test's input.
+func (r *Runner) Input(ctx context.Context, t *Test) ([]byte, error) {
+	if t.Input.Exists() {
+		return t.Input.Read(problem.MaxInput)
+	}
+	data, _, err := r.makeInput(ctx, t)
+	return data, t.blame(err)
+}
+
 // Load returns a test's input and answer.
 func (r *Runner) Load(ctx context.Context, t *Test) (in, answer problem.Data, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if in, answer = t.Input, t.Answer; !in.Exists() {
-		data, _, err := r.makeInput(ctx, t)
-		if err != nil {
-			return in, answer, t.blame(err)
-		}
-		in = problem.Bytes(data)
+	if t.Input.Exists() && t.Answer.Exists() {
+		return t.Input, t.Answer, nil
 	}
-	if answer.Exists() {
-		return in, answer, nil
-	}
-	data, err := in.Read(problem.MaxInput)
-	if err != nil {
-		return in, answer, err
+	data, err := r.Input(ctx, t)
+	if in = problem.Bytes(data); err != nil || t.Answer.Exists() {
+		return in, t.Answer, err
 	}
 	solve := func() ([]byte, error) { return r.Solve(ctx, data) }
 	var solved []byte

@@ -81,8 +81,12 @@ func (a *app) root() *cobra.Command {
 		a.genCommand(),
 		a.validateCommand(),
 		a.solveCommand(),
+		a.newCommand(),
+		a.verifyCommand(),
 		a.doctorCommand(),
 	)
+	root.AddCommand(a.contestCommands()...)
+	root.AddCommand(a.packageCommands()...)
 	return root
 }
 

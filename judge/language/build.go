@@ -1,6 +1,7 @@
 package language
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -176,13 +177,25 @@ func write(root *os.Root, files map[string][]byte) error {
 	return nil
 }
 
-// copyOut makes every file executable: the sandbox refuses chmod, with which some linkers finish.
+// copyOut makes every file executable, since the sandbox refuses the chmod with
+// which some linkers finish. It writes in large pieces: the kernel then keeps
+// the file in large folios, which are much quicker to map at each run.
 func copyOut(dir string, out fs.FS) error {
-	if err := os.CopyFS(dir, out); err != nil {
-		return err
-	}
-	return filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-		return errors.Join(err, os.Chmod(path, 0o755))
+	return fs.WalkDir(out, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return errors.Join(err, os.MkdirAll(filepath.Join(dir, name), 0o755))
+		}
+		from, err := out.Open(name)
+		if err != nil {
+			return err
+		}
+		defer from.Close()
+		to, err := os.OpenFile(filepath.Join(dir, name), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o755)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(struct{ io.Writer }{to}, bufio.NewReaderSize(struct{ io.Reader }{from}, 2<<20))
+		return errors.Join(err, to.Close())
 	})
 }
 

@@ -27,6 +27,7 @@ func (l *Language) compilerText(s Source) []byte {
 	code := text.Clean(s.Text)
 	if l.UTF8 && !utf8.Valid(code) && !regexp.MustCompile(`\A(.*\n)?#.*coding[:=]`).Match(code) {
 		// These bytes are in comments, or in strings that no answer could match.
+		code = slices.Clone(code)
 		for i, c := range code {
 			if c >= utf8.RuneSelf {
 				code[i] = '?'

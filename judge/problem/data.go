@@ -38,6 +38,13 @@ func (d Data) Open() (io.ReadCloser, error) {
 	if err != nil {
 		return nil, text.Faultf("%v", err).WithHint("a test must be a readable file inside the problem's folder")
 	}
+	// A decoder's buffers would cost more than a small file does.
+	if info, err := f.Stat(); err == nil && info.Size() <= 16<<10 {
+		defer f.Close()
+		whole := make([]byte, info.Size())
+		_, err := io.ReadFull(f, whole)
+		return io.NopCloser(bytes.NewReader(text.Clean(whole))), err
+	}
 	return struct {
 		io.Reader
 		io.Closer

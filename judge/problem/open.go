@@ -55,7 +55,7 @@ func OpenDir(dir string) (*Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Dir = absolute
+	p.Dir, p.Editable = absolute, true
 	return p, nil
 }
 

@@ -21,9 +21,10 @@ import (
 // A Problem is a folder's settings, checked and with their defaults filled in.
 type Problem struct {
 	Settings
-	Name  string
-	Files fs.FS
-	Dir   string // on this machine, to hide from programs; empty for a built-in problem
+	Name     string
+	Files    fs.FS
+	Dir      string // on this machine, to hide from programs; empty for a built-in problem
+	Editable bool   // Dir is the user's own folder, in this format
 
 	Description *input.Description // nil if the input is not described
 	Solver      reference.Solver   // nil unless the reference is built in
@@ -61,7 +62,7 @@ func (p *Problem) With(edit func(*Settings)) (*Problem, error) {
 	edit(&s)
 	changed, err := New(p.Name, p.origin, s, p.Files)
 	if err == nil {
-		changed.Dir = p.Dir
+		changed.Dir, changed.Editable = p.Dir, p.Editable
 	}
 	return changed, err
 }

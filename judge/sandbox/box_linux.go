@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -19,6 +20,9 @@ type Box struct {
 	dir  *os.File
 	wire *wire
 	streams
+
+	cores    cores
+	wasQuick bool // the last run
 }
 
 // Run runs a program to its end. The error is about the sandbox or ctx, never
@@ -27,19 +31,24 @@ func (b *Box) Run(ctx context.Context, c Command) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
+	core := -1
+	if c.Lane > 0 && b.wasQuick {
+		core = b.cores.ofLane(c.Lane)
+		defer b.cores.keepTo(core)()
+	}
 	if err := b.rewind(c.Stdin); err != nil {
 		return Result{}, fmt.Errorf("sandbox: preparing the input: %w", err)
 	}
 	for _, pipe := range c.Pipes {
 		b.wire.attach(int(pipe.Fd()))
 	}
-	stop := context.AfterFunc(ctx, b.wire.hangUp)
+	start, stop := time.Now(), context.AfterFunc(ctx, b.wire.hangUp)
 	var r reply
-	err := b.wire.out.Encode(request{c.Args, c.Env, c.Limits, c.Warm})
+	err := b.wire.out.Encode(request{c.Args, c.Env, c.Limits, c.Warm, core})
 	if err == nil {
 		r, err = b.wire.reply()
 	}
-	if !stop() {
+	if b.wasQuick = time.Since(start) < quick; !stop() {
 		return Result{}, ctx.Err()
 	}
 	if err != nil {

@@ -42,12 +42,13 @@ type helper struct {
 	dir      string
 	key      uintptr // lets a system call through the filter
 	ruleset  int     // of Landlock
+	core     int     // that it keeps to, or negative
 	original *original
 	buffer   [4096]byte
 }
 
 func serve() {
-	h := &helper{wire: newWire(wireFD)}
+	h := &helper{wire: newWire(wireFD), core: -1}
 	if h.wire.in.Decode(&h.setup) != nil {
 		return
 	}
@@ -58,11 +59,12 @@ func serve() {
 	if h.wire.out.Encode(reply{Err: errorText(err)}) != nil || err != nil {
 		return
 	}
-	for {
+	for h.wire.ticking = true; ; {
 		var r request
 		if h.wire.in.Decode(&r) != nil {
 			return
 		}
+		h.moveTo(r.Core)
 		usage, err := h.run(r)
 		if h.wire.out.Encode(reply{Usage: usage, Err: errorText(err)}) != nil {
 			return

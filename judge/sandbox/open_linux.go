@@ -77,6 +77,10 @@ func start(s setup) (_ *Box, err error) {
 			b.Close()
 		}
 	}()
+	if s.Cores, err = allowedCores(); err != nil {
+		return nil, err
+	}
+	b.cores = s.Cores
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
@@ -91,7 +95,7 @@ func start(s setup) (_ *Box, err error) {
 	helper := &exec.Cmd{
 		Path:       "/proc/self/exe",
 		Args:       []string{helperName},
-		Env:        []string{"GOMAXPROCS=1"},
+		Env:        []string{"GOMAXPROCS=2"}, // with one to spare, the runtime leaves a thread in a system call alone
 		ExtraFiles: []*os.File{theirs, b.stdinReader, b.stdout, b.stderrWriter},
 		// Its own session takes it from the terminal, and lets it outlive a
 		// killed owner for long enough to clean up.

@@ -16,7 +16,7 @@ import (
 //   - symlink, link, mknod: the owner reads the working directory afterwards
 //   - setsid, setpgid: a run is killed by its process group
 //   - clone3, openat2, io_uring: a filter cannot see their arguments
-//   - ptrace, process_vm_readv, pidfd, setpriority: they reach other processes
+//   - ptrace, process_vm_readv, pidfd, setpriority, sched_setaffinity: they reach other processes
 //   - mount, unshare, bpf, keyctl, perf_event_open and the like: they widen the kernel's surface
 func policy(key uint64, children bool) []rule {
 	// Every clone is traced, and enters no namespace and no other family.
@@ -29,7 +29,8 @@ func policy(key uint64, children bool) []rule {
 		fork = allow
 	}
 	rules := []rule{
-		on(allow, unix.SYS_CLONE, unix.SYS_PTRACE, unix.SYS_KILL, unix.SYS_SETPGID, unix.SYS_LANDLOCK_RESTRICT_SELF).when(keyed...),
+		on(allow, unix.SYS_CLONE, unix.SYS_PTRACE, unix.SYS_KILL, unix.SYS_SETPGID,
+			unix.SYS_LANDLOCK_RESTRICT_SELF, unix.SYS_SCHED_SETAFFINITY).when(keyed...),
 
 		on(allow, unix.SYS_CLONE).when(bits(0, odd|unix.CLONE_THREAD, unix.CLONE_THREAD)),
 		on(fork, unix.SYS_CLONE).when(bits(0, odd, 0)),

@@ -90,6 +90,10 @@ type Command struct {
 	// Pipes, if set, are the standard input and output in place of the files.
 	Pipes []*os.File
 
+	// Lane, if not zero, numbers the caller among those that run programs at
+	// once. Each lane's quick runs keep to a core of their own.
+	Lane int
+
 	// Warm runs a copy of the program as it stood when it first read its
 	// input, made on an earlier warm run in this box with the same Args. What
 	// the program did before that read is not done again, so a warm run may

@@ -13,6 +13,7 @@ import (
 // streams are the owner's side of a box's standard input, output and error.
 type streams struct {
 	stdin, stdinReader, stdout *os.File
+	stdinSize                  int64
 	buffer                     []byte
 
 	// Standard error is a pipe, since a file would fall under the output limit.
@@ -67,9 +68,13 @@ func (s *streams) rewind(input io.Reader) (err error) {
 			return err
 		}
 	}
+	if size < s.stdinSize {
+		err = s.stdin.Truncate(size)
+	}
+	s.stdinSize = size
 	_, errIn := s.stdinReader.Seek(0, io.SeekStart)
 	_, errOut := s.stdout.Seek(0, io.SeekStart)
-	return errors.Join(errIn, errOut, s.stdin.Truncate(size), s.stdout.Truncate(0))
+	return errors.Join(errIn, errOut, err, s.stdout.Truncate(0))
 }
 
 // drain moves what waits in the standard error pipe to the excerpt.

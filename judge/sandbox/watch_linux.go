@@ -15,6 +15,7 @@ import (
 // watch stops the run if it has passed a limit or its owner has gone.
 func (r *run) watch() {
 	r.ticks++
+	r.setFree()
 	cpu, memory, seen := r.CPU, int64(0), map[int64]bool{}
 	for tid := range r.tasks {
 		status := r.measure(tid)

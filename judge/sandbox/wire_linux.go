@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -18,12 +19,14 @@ type (
 		Spec
 		Layers  Layers
 		View    view
+		Cores   cores
 		TempDir string
 	}
 	request struct {
 		Args, Env []string
 		Limits    Limits
 		Warm      bool
+		Core      int // negative for any
 	}
 	reply struct {
 		Dir   string
@@ -40,6 +43,10 @@ type wire struct {
 	out             *gob.Encoder
 	toSend, arrived []int
 	control         []byte
+
+	// ticking says that the helper's timer ends every wait within a tick, so
+	// that Go's scheduler, which would wake a second thread, need not be told.
+	ticking bool
 }
 
 func newWire(fd int) *wire {
@@ -83,23 +90,31 @@ func (w *wire) hungUp() bool {
 
 func (w *wire) Read(p []byte) (int, error) {
 	for {
-		n, controlSize, _, _, err := unix.Recvmsg(w.fd, p, w.control, unix.MSG_CMSG_CLOEXEC)
+		data := unix.Iovec{Base: &p[0], Len: uint64(len(p))}
+		message := unix.Msghdr{Iov: &data, Iovlen: 1, Control: &w.control[0], Controllen: uint64(len(w.control))}
+		var n uintptr
+		var errno unix.Errno
+		if w.ticking {
+			n, _, errno = unix.RawSyscall(unix.SYS_RECVMSG, uintptr(w.fd), uintptr(unsafe.Pointer(&message)), unix.MSG_CMSG_CLOEXEC)
+		} else {
+			n, _, errno = unix.Syscall(unix.SYS_RECVMSG, uintptr(w.fd), uintptr(unsafe.Pointer(&message)), unix.MSG_CMSG_CLOEXEC)
+		}
 		switch {
-		case err == unix.EINTR:
+		case errno == unix.EINTR:
 			continue
-		case err != nil:
-			return 0, err
+		case errno != 0:
+			return 0, errno
 		case n == 0:
 			return 0, io.EOF
-		case controlSize > 0:
-			messages, err := unix.ParseSocketControlMessage(w.control[:controlSize])
+		case message.Controllen > 0:
+			messages, err := unix.ParseSocketControlMessage(w.control[:message.Controllen])
 			if err != nil {
 				return 0, err
 			}
 			w.arrived, err = unix.ParseUnixRights(&messages[0])
-			return n, err
+			return int(n), err
 		}
-		return n, nil
+		return int(n), nil
 	}
 }
 

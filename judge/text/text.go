@@ -6,6 +6,7 @@ package text
 import (
 	"bytes"
 	"io"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -19,8 +20,11 @@ func decoder() transform.Transformer {
 // turns CRLF into LF. Other bytes pass unchanged.
 func NewReader(r io.Reader) io.Reader { return transform.NewReader(r, decoder()) }
 
-// Clean is [NewReader] for bytes.
+// Clean is [NewReader] for bytes. It may return data itself.
 func Clean(data []byte) []byte {
+	if len(data) == 0 || data[0] < utf8.RuneSelf && bytes.IndexByte(data, '\r') < 0 {
+		return data
+	}
 	clean, _, _ := transform.Bytes(decoder(), data) // neither step can fail
 	return clean
 }

@@ -1,0 +1,219 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"grader/judge"
+	"grader/judge/language"
+	"grader/judge/stress"
+	"grader/judge/text"
+)
+
+// SolutionsDir holds the jury's solutions. The underscore hides it from the go tool.
+const SolutionsDir = "_solutions"
+
+// A Solution is one of the jury's, judged.
+type Solution struct {
+	File string
+	Label
+	Result judge.Result
+	Killer *stress.Counterexample // found by stress, if it wrongly passed the tests
+
+	source language.Source
+}
+
+// A Label is what a solution should get. It is the part of the file's name
+// before two underscores: verdicts, any of which will do, and perhaps a score,
+// as in AC__dp.cpp, RE-MLE__deep.cpp and TLE-30__slow.cpp.
+type Label struct {
+	Verdicts []judge.Verdict
+	Score    *float64
+}
+
+// ParseLabel reports false for a name that has no label.
+func ParseLabel(file string) (l Label, ok bool) {
+	label, _, ok := strings.Cut(path.Base(file), "__")
+	for word := range strings.SplitSeq(strings.ToUpper(label), "-") {
+		var verdict judge.Verdict
+		if score, err := strconv.ParseFloat(word, 64); err == nil {
+			l.Score = &score
+		} else if word != "" && verdict.UnmarshalText([]byte(word)) == nil {
+			l.Verdicts = append(l.Verdicts, verdict)
+		} else {
+			return l, false
+		}
+	}
+	return l, ok && len(l.Verdicts) > 0
+}
+
+func (l Label) String() string {
+	label := strings.ReplaceAll(strings.Trim(fmt.Sprint(l.Verdicts), "[]"), " ", " or ")
+	if l.Score != nil {
+		label += fmt.Sprint(" with score ", *l.Score)
+	}
+	return label
+}
+
+// Met reports whether a result is what the label says.
+func (l Label) Met(r judge.Result) bool {
+	return slices.Contains(l.Verdicts, r.Verdict) && (l.Score == nil || *l.Score-0.01 < r.Score && r.Score < *l.Score+0.01)
+}
+
+// list finds the solutions that can be judged here.
+func (v *verification) list(ctx context.Context) error {
+	p, builder := v.jury.Problem, v.jury.Judge.Builder
+	entries, _ := fs.ReadDir(p.Files, SolutionsDir)
+	for _, entry := range entries {
+		s := Solution{File: path.Join(SolutionsDir, entry.Name())}
+		var labelled bool
+		var err error
+		if s.Label, labelled = ParseLabel(s.File); !labelled {
+			if _, err := builder.Languages.Of(language.Source{Name: s.File}); err == nil && s.File != p.Reference {
+				v.note("solutions", Warning, "%s was not judged: its name does not begin like AC__ or WA__", entry.Name())
+			}
+			continue
+		}
+		if s.source, err = p.Source(s.File); err != nil {
+			return err
+		}
+		l, err := builder.Languages.Of(s.source)
+		if err == nil {
+			_, err = builder.Toolchain(ctx, l)
+		}
+		if _, fault := errors.AsType[*text.Fault](err); fault {
+			v.note("solutions", Warning, "%s was not judged: %v", entry.Name(), err)
+		} else if err != nil {
+			return err
+		} else {
+			v.Solutions = append(v.Solutions, s)
+		}
+	}
+	return nil
+}
+
+func (v *verification) checkSolutions(ctx context.Context) error {
+	if !v.Sound() {
+		return nil // the tests themselves are wrong
+	}
+	if err := v.list(ctx); err != nil {
+		return err
+	}
+	group, grading := errgroup.WithContext(ctx)
+	group.SetLimit(v.jury.Judge.Jobs)
+	for i := range v.Solutions {
+		group.Go(func() (err error) {
+			s := &v.Solutions[i]
+			v.Progress("judging " + path.Base(s.File))
+			s.Result, err = v.jury.Grade(grading, judge.Submission{Source: s.source, Depth: v.Depth})
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for i := range v.Solutions {
+		if s := &v.Solutions[i]; !s.Met(s.Result) {
+			why, err := v.diagnose(ctx, s)
+			if err != nil {
+				return err
+			}
+			v.note("solutions", Failed, "%s got %v with score %v, not %v%s", path.Base(s.File), s.Result.Verdict, s.Result.Score, s.Label, why)
+		}
+	}
+	if !slices.ContainsFunc(v.Solutions, func(s Solution) bool { return slices.Contains(s.Verdicts, judge.AC) }) {
+		v.note("solutions", Warning, "no right solution was judged; add one as %s/AC__NAME.cpp", SolutionsDir)
+	} else if v.Sound() {
+		v.note("solutions", Passed, "all %d get what their names say", len(v.Solutions))
+	}
+	return nil
+}
+
+// diagnose says why a solution missed its label. One that wrongly passed is stressed.
+func (v *verification) diagnose(ctx context.Context, s *Solution) (string, error) {
+	p := v.jury.Problem
+	if failure := s.Result.Failure(); failure != nil {
+		return fmt.Sprintf(": on test %s, %s", failure.Name, failure.Note), nil
+	} else if s.Result.Verdict == judge.CE {
+		return ":\n" + s.Result.Message, nil
+	} else if p.Description == nil && len(p.Generators) == 0 || p.Reference == "" && p.NeedsAnswers() {
+		return "", nil
+	}
+	v.Progress("stressing " + path.Base(s.File))
+	hunt := stress.Hunt{Jury: v.jury, Programs: p.Generators, Seed: v.Seed, Time: v.HuntTime, ShrinkTime: v.HuntTime}
+	var err error
+	if p.Description != nil {
+		if hunt.Generator, err = p.Generator(); err != nil {
+			return "", err
+		}
+	}
+	if hunt.Program, err = v.jury.Build(ctx, s.source); err != nil {
+		return "", err
+	}
+	defer hunt.Program.Close()
+	report, err := hunt.Search(ctx)
+	if s.Killer = report.Counterexample; s.Killer != nil {
+		return "; stress found an input that it fails", err
+	}
+	return fmt.Sprintf("; it also passed %d more cases", report.Cases), err
+}
+
+// checkMargin sees how far the time limit is from the solutions on either side.
+// Times are divided by their language's factor.
+func (v *verification) checkMargin(ctx context.Context) error {
+	limit := time.Duration(v.jury.Problem.TimeLimit)
+	scaled := func(r judge.Result, allowed time.Duration) (most time.Duration) {
+		for _, c := range r.Cases {
+			if c.Verdict == judge.TLE {
+				return 2 * limit
+			}
+			most = max(most, time.Duration(float64(c.CPU)*float64(limit)/float64(allowed)))
+		}
+		return most
+	}
+	accepted, tooSlow := time.Duration(-1), time.Duration(-1)
+	for _, s := range v.Solutions {
+		if s.Result.Verdict == judge.AC && s.Met(s.Result) {
+			accepted = max(accepted, scaled(s.Result, s.Result.TimeLimit))
+		} else if s.Result.Verdict == judge.TLE && s.Met(s.Result) {
+			v.Progress("timing " + path.Base(s.File))
+			again, err := v.jury.Grade(ctx, judge.Submission{Source: s.source, Depth: judge.UntilFailure, TimeLimit: 2 * s.Result.TimeLimit})
+			if err != nil {
+				return err
+			}
+			if took := scaled(again, s.Result.TimeLimit); tooSlow < 0 || took < tooSlow {
+				tooSlow = took
+			}
+		}
+	}
+	if accepted < 0 {
+		return nil
+	}
+	const step = 500 * time.Millisecond
+	suggested := (2*accepted/step + 1) * step
+	level, message := Passed, fmt.Sprintf("the slowest accepted solution takes %v of %v", accepted.Round(time.Millisecond), limit)
+	if tooSlow >= 2*limit {
+		message += fmt.Sprintf(", and the too slow ones more than %v", tooSlow)
+	} else if tooSlow >= 0 {
+		message += fmt.Sprintf(", and the fastest too slow one %v", tooSlow.Round(time.Millisecond))
+	}
+	if 2*accepted > limit || tooSlow >= 0 && 2*tooSlow < 3*limit {
+		level = Warning
+	} else {
+		suggested = limit
+	}
+	if tooSlow >= 0 && tooSlow < 2*limit && 3*suggested > 2*tooSlow {
+		suggested = ((accepted + tooSlow) / 2).Round(50 * time.Millisecond)
+	}
+	v.note("time limit", level, "%s; suggested limit %v", message, suggested)
+	return nil
+}

@@ -1,0 +1,165 @@
+package verify
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"grader/judge"
+	"grader/judge/input/generate"
+	"grader/judge/problem"
+)
+
+// An examined test.
+type examined struct {
+	illegal, wrong string
+	answer         [sha256.Size]byte
+}
+
+// checkTests looks at each test once, for four checks.
+func (v *verification) checkTests(ctx context.Context) error {
+	v.Progress("examining the tests")
+	p := v.jury.Problem
+	var coverage *generate.Coverage
+	if p.Description != nil {
+		g, err := p.Generator()
+		if err != nil {
+			return err
+		}
+		coverage = g.Coverage()
+	}
+	var mu sync.Mutex
+	found := make([]examined, len(v.tests))
+	err := v.jury.Each(ctx, len(v.tests), func(ctx context.Context, r *judge.Runner, i int) error {
+		t := v.tests[i]
+		in, err := r.Input(ctx, t)
+		if err != nil {
+			return err
+		}
+		parsed, objection, err := r.Validate(ctx, in)
+		if found[i].illegal = objection; err != nil || objection != "" {
+			return err
+		}
+		if parsed != nil {
+			mu.Lock()
+			coverage.Add(parsed)
+			mu.Unlock()
+		}
+		_, answer, err := r.Read(ctx, t, problem.MaxInput)
+		if found[i].answer = sha256.Sum256(bytes.TrimSpace(answer)); err != nil || !t.Given || p.Reference == "" || p.Interactor != nil {
+			return err
+		}
+		solved, err := r.Solve(ctx, in)
+		if err != nil {
+			return err
+		}
+		c, err := r.Check(ctx, problem.Bytes(in), problem.Bytes(answer), problem.Bytes(solved))
+		if c.Verdict != judge.AC {
+			found[i].wrong = "the reference disagrees: " + c.Note
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+
+	if p.Description == nil && p.Validator == "" {
+		v.note("inputs", Warning, "nothing says which inputs are legal; add [input] or a validator")
+	} else if v.blame("inputs", found, func(e examined) string { return e.illegal }) {
+		v.note("inputs", Passed, "all %d are legal", len(found))
+	}
+	if v.blame("answers", found, func(e examined) string { return e.wrong }) && p.NeedsAnswers() {
+		v.checkVariety(found)
+	}
+	if coverage == nil {
+		return nil
+	} else if missed := coverage.Missed(); len(missed) > 0 {
+		v.note("bounds", Warning, "no test reaches %s", strings.Join(missed, "; "))
+	} else {
+		v.note("bounds", Passed, "every bound is reached")
+	}
+	return nil
+}
+
+// blame reports the tests that have a complaint, and whether there were none.
+func (v *verification) blame(check string, found []examined, complaint func(examined) string) bool {
+	const listed = 5
+	count := 0
+	for i, e := range found {
+		if complaint(e) == "" {
+			continue
+		}
+		if count++; count <= listed {
+			v.note(check, Failed, "test %s: %s", v.tests[i].Name, complaint(e))
+		}
+	}
+	if count > listed {
+		v.note(check, Failed, "and %d more tests", count-listed)
+	}
+	return count == 0
+}
+
+func (v *verification) checkVariety(found []examined) {
+	counts, most := map[[sha256.Size]byte]int{}, 0
+	for _, e := range found {
+		counts[e.answer]++
+		most = max(most, counts[e.answer])
+	}
+	if most >= 5 && 10*most >= 8*len(found) {
+		v.note("answers", Warning, "%d of the %d tests have the same answer; a recipe or a generator can plant others", most, len(found))
+	} else {
+		v.note("answers", Passed, "%d different ones", len(counts))
+	}
+}
+
+// checkChecker feeds the checker outputs that cannot be right, on a few tests.
+func (v *verification) checkChecker(ctx context.Context) error {
+	if p := v.jury.Problem; p.Checker == nil || p.Interactor != nil || !v.Sound() {
+		return nil
+	}
+	v.Progress("trying the checker")
+	r := v.jury.Runner()
+	defer r.Close()
+	before := len(v.Findings)
+	complained := map[string]bool{}
+	for _, i := range slices.Compact([]int{0, len(v.tests) / 2, len(v.tests) - 1}) {
+		in, answer, err := r.Read(ctx, v.tests[i], problem.MaxInput)
+		if err != nil {
+			return err
+		}
+		for _, junk := range []struct {
+			name, text string
+			level      Level
+		}{
+			{"nonsense", "#?! \x01\xff &*\n", Failed},
+			{"an empty output", "", Warning},
+			{"nan for every token", strings.Repeat("nan\n", min(1+len(bytes.Fields(answer)), 1000)-1), Warning},
+			{"the answer followed by more", string(answer) + "\n7 7 7 extra\n", Warning},
+		} {
+			if complained[junk.name] || junk.text == "" && len(bytes.TrimSpace(answer)) == 0 {
+				continue
+			}
+			c, err := r.Check(ctx, problem.Bytes(in), problem.Bytes(answer), problem.Bytes([]byte(junk.text)))
+			where := fmt.Sprintf("%s on test %s", junk.name, v.tests[i].Name)
+			if failure, ok := errors.AsType[*judge.JuryError](err); ok {
+				v.note("checker", Failed, "it fails, where it should reject, given %s: %s", where, failure.Message)
+			} else if err != nil {
+				return err
+			} else if c.Verdict == judge.AC {
+				v.note("checker", junk.level, "it accepts %s", where)
+			} else {
+				continue
+			}
+			complained[junk.name] = true
+		}
+	}
+	if len(v.Findings) == before {
+		v.note("checker", Passed, "it rejects junk")
+	}
+	return nil
+}
