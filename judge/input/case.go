@@ -1,9 +1,7 @@
 package input
 
 import (
-	"bytes"
 	"slices"
-	"strconv"
 	"strings"
 
 	"grader/judge/input/expr"
@@ -74,7 +72,7 @@ func (c *Case) String() string { return string(c.Append(nil)) }
 // Append appends the canonical text: single spaces, and a newline after each line.
 func (c *Case) Append(dst []byte) []byte {
 	// Guessing from a few values spares a large case being copied as it grows.
-	room := 0
+	room := 8 // appendInt writes a whole word
 	for _, v := range c.layout.schema.Vars {
 		column, width := c.table.Columns[v.ID], 1
 		for i := 0; i < len(column) && !textual(v); i += len(column)/8 + 1 {
@@ -92,9 +90,7 @@ func (c *Case) appendLines(dst []byte, lines []line, row int) []byte {
 		switch {
 		case l.dim != nil:
 			starts := c.table.Starts[l.dim.ID]
-			for inner := starts[row]; inner < starts[row+1]; inner++ {
-				dst = c.appendLines(dst, l.body, inner)
-			}
+			dst = c.appendRows(dst, l.body, starts[row], starts[row+1])
 			if l.until == nil {
 				continue
 			}
@@ -110,6 +106,29 @@ func (c *Case) appendLines(dst []byte, lines []line, row int) []byte {
 		}
 		// The newline takes the place of the space after the last word.
 		dst = append(dst[:max(start, len(dst)-1)], '\n')
+	}
+	return dst
+}
+
+func (c *Case) appendRows(dst []byte, body []line, from, to int) []byte {
+	// The fast path is for rows that are one line of integers, such as edges.
+	var room [4][]int64
+	columns := room[:0]
+	for _, f := range body[0].fields {
+		if f.v != nil && f.v.Kind == expr.Integer && !f.array {
+			columns = append(columns, c.table.Columns[f.v.ID])
+		}
+	}
+	plain := len(body) == 1 && len(columns) > 0 && len(columns) == len(body[0].fields)
+	for row := from; row < to; row++ {
+		if !plain {
+			dst = c.appendLines(dst, body, row)
+			continue
+		}
+		for _, column := range columns {
+			dst = append(appendInt(dst, column[row]), ' ')
+		}
+		dst[len(dst)-1] = '\n'
 	}
 	return dst
 }
@@ -138,59 +157,4 @@ func (c *Case) appendFields(dst []byte, fields []field, row int) []byte {
 		}
 	}
 	return dst
-}
-
-func appendValue(dst []byte, v *expr.Var, x int64) []byte {
-	switch v.Kind {
-	case expr.Char, expr.String, expr.Big:
-		return append(dst, byte(x))
-	case expr.Real:
-		if x < 0 {
-			dst = append(dst, '-')
-		}
-		start := len(dst)
-		dst = strconv.AppendUint(dst, expr.Magnitude(x), 10)
-		for len(dst)-start <= v.Places {
-			dst = slices.Insert(dst, start, '0')
-		}
-		return slices.Insert(dst, len(dst)-v.Places, '.')
-	}
-	return strconv.AppendInt(dst, x, 10)
-}
-
-// parseValue reads one word as a value of v, or says what it should have been.
-// Strictly, a real may have fewer decimals than it is printed with.
-func parseValue(v *expr.Var, word []byte, strict bool) (x int64, expected string) {
-	if v.Kind == expr.Char {
-		if len(word) != 1 {
-			return 0, "one character"
-		}
-		return int64(word[0]), ""
-	}
-	text, expected := word, "an integer"
-	if v.Kind == expr.Real {
-		expected = "a number with at most " + strconv.Itoa(v.Places) + " decimals"
-		whole, fraction, point := bytes.Cut(word, []byte("."))
-		if strict && point && len(fraction) == 0 || len(bytes.TrimLeft(whole, "+-")) == 0 {
-			return 0, expected
-		}
-		if !strict {
-			fraction = bytes.TrimRight(fraction, "0")
-		}
-		if len(fraction) > v.Places {
-			return 0, expected
-		}
-		text, word = slices.Concat(whole, fraction, bytes.Repeat([]byte("0"), v.Places-len(fraction))), whole
-	}
-	x, err := strconv.ParseInt(string(text), 10, 64)
-	if err != nil {
-		if err.(*strconv.NumError).Err == strconv.ErrRange {
-			expected = "a number that fits in 64 bits"
-		}
-		return 0, expected
-	}
-	if digits := bytes.TrimPrefix(word, []byte("-")); strict && (word[0] == '+' || len(digits) > 1 && digits[0] == '0' || x == 0 && word[0] == '-') {
-		return 0, "a number without a needless sign or zero"
-	}
-	return x, ""
 }

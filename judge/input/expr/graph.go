@@ -27,6 +27,9 @@ func (e *Env) graph(n *Node, from, to int) flaw {
 	if uint64(last-first) > uint64(len(u)) {
 		return flaw{-1, "there are too few edges"}
 	}
+	if n.Op == Tree && peels(u, v, first, last) {
+		return flaw{}
+	}
 	parts, left := NewPartition(int(last-first)+1), last-first
 	for row := range u {
 		switch {
@@ -47,6 +50,42 @@ func (e *Env) graph(n *Node, from, to int) flaw {
 		}
 	}
 	return flaw{}
+}
+
+// peels reports whether the edges form a tree, by removing leaves. It cannot say
+// which edge is at fault, but its memory accesses do not wait for one another as
+// those of union-find do, which makes it about twice as fast on a large tree.
+func peels(u, v []int64, first, last int64) bool {
+	// The one neighbour of a leaf is the exclusive or of all it has left.
+	vertices := make([]struct{ degree, neighbours int32 }, last-first+1)
+	for row := range u {
+		a, b := uint64(u[row]-first), uint64(v[row]-first)
+		if max(a, b) >= uint64(len(vertices)) {
+			return false
+		}
+		vertices[a].degree++
+		vertices[a].neighbours ^= int32(b)
+		vertices[b].degree++
+		vertices[b].neighbours ^= int32(a)
+	}
+	leaves := make([]int32, 0, len(vertices))
+	for i, vertex := range vertices {
+		if vertex.degree == 1 {
+			leaves = append(leaves, int32(i))
+		}
+	}
+	left := len(u)
+	for i := 0; i < len(leaves); i++ {
+		if leaf := vertices[leaves[i]]; leaf.degree == 1 {
+			next := &vertices[leaf.neighbours]
+			next.neighbours ^= leaves[i]
+			if next.degree--; next.degree == 1 {
+				leaves = append(leaves, leaf.neighbours)
+			}
+			left--
+		}
+	}
+	return left == 0 && len(u) == len(vertices)-1
 }
 
 // parentsFlaw checks the parents of the vertices after the first, or of all

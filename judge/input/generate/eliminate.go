@@ -69,7 +69,17 @@ func (p *plan) lemmas(s *step) []*expr.Node {
 		default:
 			best = slices.DeleteFunc(slices.Clone(lows), func(n *expr.Node) bool { return !slices.ContainsFunc(highs, n.Equal) })
 		}
+		// The slope of a curve is known only within the variable's span.
+		curved := rule.Find(func(n *expr.Node) bool {
+			return (n.Op == expr.Pow || (n.Op == expr.Mul || n.Op == expr.Div) && n.Args[1].Uses(s.v)) && n.Uses(s.v)
+		}) != nil
 		for _, value := range best {
+			if rule.Dim != s.v.Dim && value.Find(isElem) != nil {
+				continue // where it is undefined, a sum would lose a term
+			}
+			if curved {
+				value = p.clamped(value, p.of[s.v.ID])
+			}
 			if lemma := substitute(rule, self, value); !lemma.Uses(s.v) {
 				lemmas = append(lemmas, p.unlessEmpty(lemma, rule.Dim))
 			}
@@ -99,6 +109,16 @@ func (p *plan) lemmas(s *step) []*expr.Node {
 		}
 	}
 	return lemmas
+}
+
+func (p *plan) clamped(n *expr.Node, s span) *expr.Node {
+	if p.eval(n).lo < s.lo {
+		n = expr.New(expr.Max, n, expr.Int(s.lo))
+	}
+	if p.eval(n).hi > s.hi {
+		n = expr.New(expr.Min, n, expr.Int(s.hi))
+	}
+	return n
 }
 
 // unlessEmpty weakens a lemma drawn from the rows of d, which says nothing

@@ -153,10 +153,13 @@ func (f *filler) drawEdge(e *edges, i int) (u, v int64) {
 	} else if a, b = f.upTo(e.vertices.width()), f.upTo(e.vertices.width()); a > b {
 		a, b = b, a
 	}
-	if e.rooted || !e.acyclic && f.oneIn(2) {
-		a, b = b, a
+	ends, first := [2]uint64{a, b}, 0
+	if e.rooted {
+		first = 1
+	} else if !e.acyclic {
+		first = f.below(2) // as an index, since a branch would be mispredicted
 	}
-	return e.label(a), e.label(b)
+	return e.label(ends[first]), e.label(ends[1-first])
 }
 
 // fillGroup fills the rows from..to of several columns, drawing a row again
@@ -183,11 +186,9 @@ func (f *filler) fillGroup(g *group, from, to, try int) bool {
 		}
 	}
 	if e := r.edges; e != nil && e.required && e.spanning == to-from && r.plain() {
-		runs := r.runs([]*expr.Var{e.u.v, e.v.v})
-		for i := range e.spanning {
-			runs[0][i], runs[1][i] = f.drawEdge(e, i)
+		if r.fillTree(); to-from > largeTree {
+			return true
 		}
-		f.Columns[e.u.v.ID], f.Columns[e.v.v.ID] = f.Columns[e.u.v.ID][:to], f.Columns[e.v.v.ID][:to]
 	} else if !r.fillRows() {
 		return false
 	}
@@ -235,6 +236,31 @@ func (r *rowFiller) movable() bool {
 	return !slices.ContainsFunc(r.steps, func(s *step) bool {
 		return slices.ContainsFunc(s.filters, fixed) || slices.ContainsFunc(s.inner, func(b bound) bool { return fixed(b.limit) || fixed(b.when) })
 	})
+}
+
+// Past largeTree edges a shuffle misses the cache, and scattering by a stride takes its place.
+const largeTree = 1 << 16
+
+// fillTree is the fast path for a tree whose edges have no other rules.
+func (r *rowFiller) fillTree() {
+	e, stride := r.edges, 1
+	if e.spanning > largeTree {
+		stride = r.stride(e.spanning)
+	}
+	r.Columns[e.u.v.ID], r.Columns[e.v.v.ID] = r.Columns[e.u.v.ID][:r.to], r.Columns[e.v.v.ID][:r.to]
+	u, v := r.Columns[e.u.v.ID][r.from:], r.Columns[e.v.v.ID][r.from:]
+	unlabelled := *e
+	unlabelled.labels, unlabelled.vertices.lo = nil, 0
+	for row, i := 0, 0; row < len(u); row++ {
+		u[row], v[row] = r.drawEdge(&unlabelled, i)
+		if i += stride; i >= len(u) {
+			i -= len(u)
+		}
+	}
+	// In a loop of their own, the cache misses overlap.
+	for row := range u {
+		u[row], v[row] = e.label(uint64(u[row])), e.label(uint64(v[row]))
+	}
 }
 
 func (r *rowFiller) fillRows() bool {

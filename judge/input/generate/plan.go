@@ -177,6 +177,8 @@ func (p *plan) add(s *step, rule *expr.Node) {
 	whole := rule.Find(func(n *expr.Node) bool { return (n.Aggregate() || n.Op == expr.Compare) && n.Uses(s.v) })
 	switch {
 	case !s.v.Dim.Within(rule.Dim):
+	case rule.Find(func(n *expr.Node) bool { return n.Aggregate() && p.opened[n.Over.ID] > s.index }) != nil:
+		// A sum of indices has no variable to make it wait for its rows.
 	case whole == nil:
 		for _, n := range anchor(rule, s.v) {
 			s.addElementRule(n)
@@ -233,6 +235,9 @@ func (p *plan) addAggregateBound(s *step, whole *expr.Node, b bound) bool {
 		each := bound{limit: b.limit, upper: b.upper}.on(term)
 		if b.upper != (whole.Op == expr.Greatest) { // one element is enough
 			each = expr.New(expr.LE, expr.Int(1), expr.Reduce(expr.Sum, whole.Over, each))
+			if p.mayBeUndefined(whole) && !whole.Over.Choice {
+				b.when = both(b.when, expr.New(expr.LE, expr.Int(1), whole.Over.Len))
+			}
 		}
 		p.add(s, implies(b.when, each))
 		return true

@@ -3,6 +3,8 @@ package generate
 import (
 	"math/bits"
 	"math/rand/v2"
+
+	"grader/judge/input/expr"
 )
 
 // random draws from PCG by integer arithmetic of its own, so that a seed gives
@@ -29,12 +31,29 @@ func (r *random) below(n int) int  { return int(r.upTo(uint64(n - 1))) }
 func (r *random) oneIn(n int) bool { return r.below(n) == 0 }
 func (r *random) in(s span) int64  { return s.lo + int64(r.upTo(s.width())) }
 
+// stride returns a step, at most n, that visits all of 0..n-1 modulo n.
+func (r *random) stride(n int) int {
+	for {
+		step := 1 + r.below(n)
+		if gcd, _ := expr.Apply(expr.GCD, int64(step), int64(n)); gcd == 1 {
+			return step
+		}
+	}
+}
+
 // shuffle permutes the columns, all in the same way.
 func (r *random) shuffle(columns ...[]int64) {
-	for i := len(columns[0]) - 1; i > 0; i-- {
-		j := r.below(i + 1)
+	// Drawing a batch of places first lets the cache misses of the swaps overlap.
+	var places [32]int
+	for top := len(columns[0]) - 1; top > 0; top -= len(places) {
+		batch := places[:min(top, len(places))]
+		for i := range batch {
+			batch[i] = r.below(top - i + 1)
+		}
 		for _, column := range columns {
-			column[i], column[j] = column[j], column[i]
+			for i, j := range batch {
+				column[top-i], column[j] = column[j], column[top-i]
+			}
 		}
 	}
 }

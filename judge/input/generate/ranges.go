@@ -253,8 +253,8 @@ func (r ranges) narrow(rules []*expr.Node) ([]*expr.Node, bool) {
 	for round, changed := 0, true; changed && round < len(r.of)+8; round++ {
 		changed = false
 		for _, rule := range rules {
-			if rule.Find(isElem) != nil {
-				continue // it may hold just because an index is out of range
+			if rule.Find(r.mayBeUndefined) != nil {
+				continue // it may hold for that reason alone
 			}
 			optional := r.optional(rule.Dim)
 			possible := r.eval(rule).hi != 0
@@ -262,11 +262,10 @@ func (r ranges) narrow(rules []*expr.Node) ([]*expr.Node, bool) {
 				if !possible || optional != nil && !v.Dim.Within(optional) {
 					continue
 				}
-				s := r.shave(rule, v)
-				if !s.empty() {
+				if s := r.shave(rule, v); !s.empty() {
 					changed, r.of[v.ID] = changed || s != r.of[v.ID], s
-				} else {
-					possible = false
+				} else if possible = false; v.Dim.Within(rule.Dim) {
+					optional = r.optional(v.Dim)
 				}
 			}
 			if possible {
@@ -275,12 +274,21 @@ func (r ranges) narrow(rules []*expr.Node) ([]*expr.Node, bool) {
 			if optional == nil {
 				return nil, false
 			}
+			for _, v := range rule.Vars() {
+				if v.Dim.Within(optional) { // it never occurs, so it needs no bounds
+					r.of[v.ID] = span{}
+				}
+			}
 			if none := expr.New(expr.LE, optional.Len, expr.Int(0)); !slices.ContainsFunc(rules, none.Equal) {
 				rules, changed = append(rules, none), true
 			}
 		}
 	}
 	return rules, true
+}
+
+func (r ranges) mayBeUndefined(n *expr.Node) bool {
+	return isElem(n) || (n.Op == expr.Least || n.Op == expr.Greatest) && r.eval(n.Over.Len).lo < 1
 }
 
 // optional returns the innermost of d and its ancestors that may have no rows.

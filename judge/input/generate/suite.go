@@ -32,13 +32,18 @@ func (g *Generator) Suite(seed uint64) []Test {
 	}
 	b.each(recipes, "small-1", style{reach: 4, arrays: uniform})
 	b.each(recipes, "small-2", style{reach: 9, top: true, wide: true, arrays: uniform})
-	for i := range 5 {
-		b.add(fmt.Sprintf("medium-%02d", i+1), style{level: fullLevel * (5 + i) / 10, top: i < 3, wide: i%2 == 0, thin: i%2 == 1, arrays: shape(i % 2)})
+	// Sizes that multiply towards a joint limit reach it at half the level.
+	square, full := b.square(), fullLevel
+	if square != nil || len(b.steps(func(s *step) bool { return s.thin })) > 0 {
+		full /= 2
 	}
-	b.each(recipes, "medium", style{level: fullLevel * 2 / 3, top: true, wide: true, arrays: uniform})
+	for i := range 5 {
+		b.add(fmt.Sprintf("medium-%02d", i+1), style{level: full * (5 + i) / 10, top: i < 3, wide: i%2 == 0, thin: i%2 == 1, arrays: shape(i % 2)})
+	}
+	b.each(recipes, "medium", style{level: full * 2 / 3, top: true, wide: true, arrays: uniform})
 	b.add("large", style{level: fullLevel, wide: true, scalars: uniform, arrays: uniform})
 	b.bounds()
-	b.shapes()
+	b.shapes(square)
 	b.each(recipes, "max", largest(uniform))
 	b.each(recipes, "max-extremes", largest(highest))
 	return b.tests
@@ -214,8 +219,7 @@ func (b *suite) square() *plan {
 }
 
 // shapes adds full-size tests with the arrays and graphs in each nasty shape.
-func (b *suite) shapes() {
-	square := b.square()
+func (b *suite) shapes(square *plan) {
 	if square != nil {
 		b.add("max-square", largest(uniform), square)
 	}

@@ -60,10 +60,7 @@ func (f *filler) balance(s *step, outer *expr.Dim, from, to int) bool {
 			if t.excess(t.sum) == 0 {
 				continue
 			}
-			offset, stride := f.below(rows), 1+f.below(rows)
-			for gcd, _ := expr.Apply(expr.GCD, int64(stride), int64(rows)); gcd != 1; gcd, _ = expr.Apply(expr.GCD, int64(stride), int64(rows)) {
-				stride++
-			}
+			offset, stride := f.below(rows), f.stride(rows)
 			for left := int64(rows); left > 0 && t.excess(t.sum) > 0; left-- {
 				quota := t.excess(t.sum)
 				if share {

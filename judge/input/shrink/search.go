@@ -55,8 +55,9 @@ func (s *shrinker) hunt() {
 	if s.best.Size() > 8*small {
 		runs = 40
 	}
-	for draws, last := 0, s.budget-runs; draws < 20*runs && s.budget > last && !s.done(); draws++ {
-		c := s.generated(size)
+	// Draws that cost no run mean that there is little left that is smaller.
+	for idle, last := 0, s.budget-runs; idle < 50 && s.budget > last && !s.done(); idle++ {
+		c, budget := s.generated(size), s.budget
 		// The size goes up and down so as to stay just under the best case.
 		switch {
 		case c.Size() > s.best.Size():
@@ -74,7 +75,10 @@ func (s *shrinker) hunt() {
 			if s.best.Size() <= small {
 				return // the passes are now cheap, and surer
 			}
-			draws, last = 0, s.budget-runs/4
+			last = s.budget - runs/4
+		}
+		if s.budget < budget {
+			idle = 0
 		}
 	}
 }
