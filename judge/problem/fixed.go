@@ -56,7 +56,7 @@ func (p *Problem) fixed(dir string) ([]Test, error) {
 		delete(answers, stem)
 		tests = append(tests, t)
 	}
-	slices.SortFunc(tests, func(a, b Test) int { return NaturalOrder(a.Name, b.Name) })
+	p.sort(tests)
 	for _, t := range tests {
 		if !t.Answer.Exists() && p.NeedsAnswers() && p.Reference == "" {
 			return nil, text.Faultf("%s: %s has no answer", p.Name, t.File).WithHint("add its .ans file, or a reference to %s", SettingsFile)
@@ -66,6 +66,15 @@ func (p *Problem) fixed(dir string) ([]Test, error) {
 		return nil, text.Faultf("%s: %s has no input", p.Name, file).WithHint("add its .in file, or remove it")
 	}
 	return tests, nil
+}
+
+func (p *Problem) sort(tests []Test) {
+	slices.SortFunc(tests, func(a, b Test) int {
+		if p.LexicalOrder {
+			return slices.Compare(strings.Split(a.Name, "/"), strings.Split(b.Name, "/"))
+		}
+		return NaturalOrder(a.Name, b.Name)
+	})
 }
 
 // NeedsAnswers reports whether outputs cannot be judged without answers. A

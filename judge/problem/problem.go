@@ -29,8 +29,9 @@ type Problem struct {
 	Description *input.Description // nil if the input is not described
 	Solver      reference.Solver   // nil unless the reference is built in
 
-	origin   string               // names the settings in messages
-	narrowed []*input.Description // for each subtask; nil where it has no constraints
+	origin   string                       // names the settings in messages
+	narrowed []*input.Description         // for each subtask; nil where it has no constraints
+	included map[string]map[string][]byte // by language, then by name
 }
 
 // The limits on a problem's own limits.
@@ -48,7 +49,7 @@ func New(name, origin string, s Settings, files fs.FS) (*Problem, error) {
 	if len(p.Subtasks) == 0 {
 		p.Subtasks = []Subtask{{Score: 100}}
 	}
-	for _, check := range []func() error{p.checkLimits, p.checkComparison, p.checkPrograms, p.describe, p.checkSubtasks} {
+	for _, check := range []func() error{p.checkLimits, p.checkComparison, p.checkPrograms, p.checkSelections, p.readIncluded, p.describe, p.checkSubtasks} {
 		if err := check(); err != nil {
 			return nil, err
 		}
@@ -136,11 +137,54 @@ func (p *Problem) checkPrograms() error {
 			return p.Faultf("generators[%d].count is not between 1 and %d", i, maxGenerated)
 		}
 	}
-	for _, program := range p.Programs(p.Generators) {
+	if p.Interactor != nil && p.Interactor.Protocol == Lemon {
+		return p.Faultf("interactor.protocol: %q is for checkers only", Lemon)
+	}
+	programs := p.Programs(p.Generators)
+	for _, v := range p.Validators {
+		programs = append(programs, Program{"validator", v.Program})
+	}
+	for _, line := range p.Script {
+		programs = append(programs, Program{"generator", line.Program})
+	}
+	for _, program := range programs {
 		if program.File == "" {
 			return p.Faultf("the %s has no program", program.Role).WithHint(`add program = "FILE"`)
 		} else if _, err := fs.Stat(p.Files, cleanPath(program.File)); err != nil {
 			return p.Faultf("the %s %s: %v", program.Role, program.File, errors.Unwrap(err)).WithHint("give a path inside the problem's folder")
+		}
+	}
+	return nil
+}
+
+// checkSelections checks the tables that name tests, other than the subtasks.
+func (p *Problem) checkSelections() error {
+	for i, line := range p.Script {
+		if !fs.ValidPath(line.Test) || line.Test == "." {
+			return p.Faultf("script[%d].test: %q is not a test's name", i, line.Test)
+		} else if p.Reference == "" && p.NeedsAnswers() {
+			return p.Faultf("script[%d] has no answer", i).WithHint("add a reference")
+		}
+	}
+	for i, v := range p.Validators {
+		if err := p.checkPatterns("validators", i, v.Tests); err != nil {
+			return err
+		}
+	}
+	for i, l := range p.Limits {
+		if l.TimeLimit > maxTimeLimit {
+			return p.Faultf("limits[%d].time_limit is above %v", i, maxTimeLimit)
+		} else if err := p.checkPatterns("limits", i, l.Tests); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Problem) checkPatterns(table string, index int, patterns Patterns) error {
+	for _, pattern := range patterns {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return p.Faultf("%s[%d].tests: %q: %v", table, index, pattern, err)
 		}
 	}
 	return nil
@@ -167,10 +211,8 @@ func (p *Problem) checkSubtasks() error {
 		if slices.ContainsFunc(s.Needs, func(n int) bool { return n < 1 || n > i }) {
 			return p.Faultf("%s.needs: %v names a subtask that is not an earlier one", key, s.Needs).WithHint("subtasks are counted from 1; this is number %d", i+1)
 		}
-		for _, pattern := range s.Tests {
-			if _, err := path.Match(pattern, ""); err != nil {
-				return p.Faultf("%s.tests: %q: %v", key, pattern, err)
-			}
+		if err := p.checkPatterns("subtasks", i, s.Tests); err != nil {
+			return err
 		}
 		if len(s.Constraints) == 0 {
 			continue

@@ -1,9 +1,13 @@
 package problem
 
 import (
+	"fmt"
 	"io/fs"
+	"maps"
 	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"grader/judge/language"
 	"grader/judge/text"
@@ -32,24 +36,135 @@ func (p *Problem) Programs(generators []Generator) (programs []Program) {
 	return programs
 }
 
-// Source reads one of the problem's programs, with the headers that lie beside
-// it or at the top of the problem's folder.
+// SolutionsDir holds the jury's solutions. The underscore hides it from the go tool.
+const SolutionsDir = "_solutions"
+
+// maxProgram is the most that one program's files may add up to.
+const maxProgram = 128 * text.MiB
+
+// Source reads one of the problem's programs. A file comes with the headers
+// that lie beside it or at the top of the problem's folder, and a folder with
+// all that is in it.
 func (p *Problem) Source(file string) (language.Source, error) {
 	file = cleanPath(file)
-	s := language.Source{Name: file, Beside: map[string][]byte{}}
-	var err error
-	if s.Text, err = fs.ReadFile(p.Files, file); err != nil {
+	s := language.Source{Name: file}
+	info, err := fs.Stat(p.Files, file)
+	if err != nil {
 		return s, text.Faultf("%s: %v", p.Name, err)
 	}
-	for _, dir := range []string{".", path.Dir(file)} {
-		entries, _ := fs.ReadDir(p.Files, dir)
-		for _, entry := range entries {
-			if slices.Contains([]string{".h", ".hpp"}, path.Ext(entry.Name())) {
-				if s.Beside[entry.Name()], err = fs.ReadFile(p.Files, path.Join(dir, entry.Name())); err != nil {
-					return s, text.Faultf("%s: %v", p.Name, err)
+	main, paths := path.Base(file), map[string]string{}
+	if info.IsDir() {
+		err = fs.WalkDir(p.Files, file, func(found string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() {
+				paths[strings.TrimPrefix(found, file+"/")] = found
+			}
+			return err
+		})
+	} else {
+		for _, dir := range []string{".", path.Dir(file)} {
+			entries, _ := fs.ReadDir(p.Files, dir)
+			for _, entry := range entries {
+				if IsHeader(entry.Name()) {
+					paths[entry.Name()] = path.Join(dir, entry.Name())
 				}
 			}
 		}
+		paths[main] = file
 	}
+	if err == nil {
+		s.Beside, err = p.readAll(paths)
+	}
+	if err != nil {
+		return s, text.Faultf("%s: %v", p.Name, err)
+	}
+	if info.IsDir() {
+		if main = entryPoint(s.Beside); main == "" {
+			return s, text.Faultf("%s: cannot tell where the program %s starts", p.Name, file).WithHint("call its main file main, as in main.py")
+		}
+		s.Name = path.Join(file, main)
+	}
+	s.Text = s.Beside[main]
+	delete(s.Beside, main)
 	return s, nil
+}
+
+// IsHeader reports whether a file is a C or C++ header.
+func IsHeader(file string) bool { return slices.Contains([]string{".h", ".hpp"}, path.Ext(file)) }
+
+// DefinesMain reports whether source code looks like the start of a program.
+func DefinesMain(code []byte) bool {
+	return regexp.MustCompile(`\b(int|signed|void|int32_t|fn|func|fun)\s+main\s*\(|__name__\s*==\s*.__main__`).Match(code)
+}
+
+func namedMain(file string) bool {
+	return strings.EqualFold(strings.Trim(strings.TrimSuffix(file, path.Ext(file)), "_"), "main")
+}
+
+// entryPoint picks a folder's main file: by its name, as the only source, or by its code.
+func entryPoint(files map[string][]byte) string {
+	sources := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool {
+		return IsHeader(name) || strings.Contains(name, "/") || slices.Contains([]string{"", ".md", ".txt"}, path.Ext(name))
+	})
+	for _, fits := range []func(string) bool{namedMain, func(string) bool { return true }, func(name string) bool { return DefinesMain(files[name]) }} {
+		if found := slices.DeleteFunc(slices.Clone(sources), func(name string) bool { return !fits(name) }); len(found) == 1 {
+			return found[0]
+		}
+	}
+	return ""
+}
+
+// readAll reads the files at paths, and keeps their keys.
+func (p *Problem) readAll(paths map[string]string) (map[string][]byte, error) {
+	files, room := map[string][]byte{}, int64(maxProgram)
+	for name, file := range paths {
+		info, err := fs.Stat(p.Files, file)
+		if err != nil {
+			return nil, err
+		} else if room -= info.Size(); room < 0 {
+			return nil, fmt.Errorf("%s makes a program larger than %v", file, maxProgram)
+		}
+		if files[name], err = fs.ReadFile(p.Files, file); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// Included returns the files that a solution in a language is given. They must not be changed.
+func (p *Problem) Included(l *language.Language) map[string][]byte {
+	for _, folder := range []string{l.ID, l.Like} {
+		if files, ok := p.included[folder]; ok {
+			return files
+		}
+	}
+	return p.included["default"]
+}
+
+func (p *Problem) readIncluded() error {
+	if p.Include == "" {
+		return nil
+	}
+	top := cleanPath(p.Include)
+	folders, err := fs.ReadDir(p.Files, top)
+	if err != nil {
+		return p.Faultf("include: %v", err)
+	}
+	p.included = map[string]map[string][]byte{}
+	for _, folder := range folders {
+		entries, err := fs.ReadDir(p.Files, path.Join(top, folder.Name()))
+		paths := map[string]string{}
+		for _, entry := range entries {
+			file := path.Join(top, folder.Name(), entry.Name())
+			if paths[entry.Name()] = file; namedMain(entry.Name()) {
+				return p.Faultf("include: %s would take the solution's place", file).WithHint("give it another name")
+			}
+		}
+		if err == nil {
+			p.included[folder.Name()], err = p.readAll(paths)
+		}
+		if err != nil {
+			return p.Faultf("include: %v", err).WithHint("it holds a folder of files for each language's id, or one called default")
+		}
+	}
+	return nil
 }

@@ -1,8 +1,12 @@
 package problem
 
 import (
+	"bytes"
 	"fmt"
+	"path"
 	"slices"
+
+	"github.com/BurntSushi/toml"
 
 	"grader/judge/compare"
 	"grader/judge/input/generate"
@@ -26,7 +30,11 @@ type Settings struct {
 	InputFile  string `toml:"input_file,omitempty"`
 	OutputFile string `toml:"output_file,omitempty"`
 
+	PyPy    bool   `toml:"pypy,omitempty"`    // Python solutions run on PyPy where it is installed
+	Include string `toml:"include,omitempty"` // a folder of files that solutions are given
+
 	Compare           compare.Mode `toml:"compare,omitempty"`
+	SqueezeBlanks     bool         `toml:"squeeze_blanks,omitempty"` // spacing within a line is free
 	IgnoreCase        bool         `toml:"ignore_case,omitempty"`
 	Tolerance         float64      `toml:"tolerance,omitzero"` // sets both of the next two
 	AbsoluteTolerance float64      `toml:"absolute_tolerance,omitzero"`
@@ -38,8 +46,22 @@ type Settings struct {
 	Interactor *Referee    `toml:"interactor,omitempty"`
 	Generators []Generator `toml:"generators,omitempty"`
 
+	LexicalOrder bool         `toml:"lexical_order,omitempty"` // of the fixed tests: "10" comes before "2"
+	Script       []ScriptLine `toml:"script,omitempty"`
+	Validators   []Validation `toml:"validators,omitempty"`
+	Limits       []Limit      `toml:"limits,omitempty"`
+
 	Input    *Input    `toml:"input,omitempty"`
 	Subtasks []Subtask `toml:"subtasks,omitempty"`
+}
+
+// TOML is the settings as problem.toml has them.
+func (s *Settings) TOML() ([]byte, error) {
+	var b bytes.Buffer
+	encoder := toml.NewEncoder(&b)
+	encoder.Indent = ""
+	err := encoder.Encode(s)
+	return b.Bytes(), err
 }
 
 // Rule is how outputs are compared where there is no checker.
@@ -72,10 +94,11 @@ type Protocol string
 const (
 	Testlib Protocol = "testlib"
 	ICPC    Protocol = "icpc"
+	Lemon   Protocol = "lemon" // for checkers only
 )
 
 // UnmarshalText refuses an unknown protocol.
-func (p *Protocol) UnmarshalText(data []byte) error { return choose(p, data, Testlib, ICPC) }
+func (p *Protocol) UnmarshalText(data []byte) error { return choose(p, data, Testlib, ICPC, Lemon) }
 
 // A Generator is a program that prints Count tests, each for a seed given after Args.
 type Generator struct {
@@ -84,12 +107,44 @@ type Generator struct {
 	Count   int      `toml:"count,omitzero"`
 }
 
+// A ScriptLine is a fixed test whose input a program prints, given exactly Args.
+type ScriptLine struct {
+	Test    string   `toml:"test"`
+	Program string   `toml:"program"`
+	Args    []string `toml:"args,omitempty"`
+}
+
+// A Validation is one more validator, for some of the tests.
+type Validation struct {
+	Program string   `toml:"program"`
+	Args    []string `toml:"args,omitempty"`
+	Tests   Patterns `toml:"tests,omitempty"`
+}
+
+// A Limit gives some of the tests limits of their own.
+type Limit struct {
+	Tests       Patterns      `toml:"tests"`
+	TimeLimit   text.Duration `toml:"time_limit,omitzero"`
+	MemoryLimit text.Size     `toml:"memory_limit,omitzero"`
+}
+
+// Patterns choose tests by name. None at all choose every test.
+type Patterns []string
+
+// Match reports whether the test of that name is chosen.
+func (p Patterns) Match(name string) bool {
+	return len(p) == 0 || slices.ContainsFunc(p, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name)
+		return matched
+	})
+}
+
 // A Subtask scores the tests that match one of its patterns, if it has any,
 // and meet its constraints.
 type Subtask struct {
 	Score       float64  `toml:"score"`
 	Constraints []string `toml:"constraints,omitempty"`
-	Tests       []string `toml:"tests,omitempty"`
+	Tests       Patterns `toml:"tests,omitempty"`
 	Scoring     Scoring  `toml:"scoring,omitempty"`
 	Needs       []int    `toml:"needs,omitempty"` // earlier subtasks, from 1, that must be passed
 }

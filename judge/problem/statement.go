@@ -11,12 +11,41 @@ import (
 // Document returns a Markdown file such as "editorial" in a language such as
 // "zh", or else in the default one. It is empty if there is none.
 func (p *Problem) Document(kind, lang string) string {
-	for _, file := range []string{kind + "." + strings.ToLower(lang) + ".md", kind + ".md"} {
-		if data, err := fs.ReadFile(p.Files, file); err == nil {
-			return string(text.Clean(data))
+	data, _ := fs.ReadFile(p.Files, p.translation(kind, lang, ".md"))
+	return string(text.Clean(data))
+}
+
+// StatementFile names the statement among the problem's Files, in a language
+// or else in the default one: Markdown, or else HTML, or else PDF. It is empty
+// if there is none. HTML is somebody else's, and must be shown without scripts.
+func (p *Problem) StatementFile(lang string) string {
+	return p.translation("statement", lang, ".md", ".html", ".pdf")
+}
+
+func (p *Problem) translation(kind, lang string, extensions ...string) string {
+	for _, stem := range []string{kind + "." + strings.ToLower(lang), kind} {
+		for _, extension := range extensions {
+			if _, err := fs.Stat(p.Files, stem+extension); err == nil {
+				return stem + extension
+			}
 		}
 	}
 	return ""
+}
+
+// AttachmentsDir holds what contestants may download. A statement refers to
+// its pictures by their names in this folder.
+const AttachmentsDir = "attachments"
+
+// Attachments lists the files beneath [AttachmentsDir], by their paths within it.
+func (p *Problem) Attachments() (names []string) {
+	fs.WalkDir(p.Files, AttachmentsDir, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && !strings.Contains(file, "/.") {
+			names = append(names, strings.TrimPrefix(file, AttachmentsDir+"/"))
+		}
+		return nil
+	})
+	return names
 }
 
 // Statement returns the statement as Markdown, followed by the constraints and

@@ -11,6 +11,7 @@ import (
 
 	"grader/judge/input"
 	"grader/judge/input/generate"
+	"grader/judge/text"
 )
 
 // A Test is one input of a test set. It comes from a file, the description or
@@ -26,6 +27,7 @@ type Test struct {
 
 	Generator string
 	Args      []string
+	Scripted  bool // it is a fixed test all the same
 }
 
 // Tests lists the test set for a seed, in the order of judging: samples, fixed
@@ -40,6 +42,10 @@ func (p *Problem) Tests(seed uint64) ([]Test, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, line := range p.Script {
+		fixed = append(fixed, Test{Name: line.Test, Generator: line.Program, Args: line.Args, Scripted: true})
+	}
+	p.sort(fixed)
 	tests := slices.Concat(samples, fixed)
 	if p.Reference != "" || !p.NeedsAnswers() {
 		described, err := p.described(seed)
@@ -103,6 +109,16 @@ func (g Generator) Command(seed, index uint64) []string {
 	return append(slices.Clip(g.Args), strconv.FormatUint(rand.NewPCG(seed, index).Uint64()>>33, 10))
 }
 
+// LimitsOf returns the limits on the test of that name.
+func (p *Problem) LimitsOf(test string) (text.Duration, text.Size) {
+	for _, l := range p.Limits {
+		if l.Tests.Match(test) {
+			return cmp.Or(l.TimeLimit, p.TimeLimit), cmp.Or(l.MemoryLimit, p.MemoryLimit)
+		}
+	}
+	return p.TimeLimit, p.MemoryLimit
+}
+
 // HasConstrainedSubtasks reports whether [Problem.SubtasksOf] needs the parsed input.
 func (p *Problem) HasConstrainedSubtasks() bool {
 	return slices.ContainsFunc(p.narrowed, func(d *input.Description) bool { return d != nil })
@@ -111,11 +127,7 @@ func (p *Problem) HasConstrainedSubtasks() bool {
 // SubtasksOf lists the subtasks, from 0, that a test counts for.
 func (p *Problem) SubtasksOf(t Test, parsed *input.Case) (subtasks []int) {
 	for i, s := range p.Subtasks {
-		named := len(s.Tests) == 0 || slices.ContainsFunc(s.Tests, func(pattern string) bool {
-			matched, _ := path.Match(pattern, t.Name)
-			return matched
-		})
-		if named && !(t.Sample && s.Scoring == Each) && (p.narrowed[i] == nil || p.narrowed[i].Check(parsed) == nil) {
+		if s.Tests.Match(t.Name) && !(t.Sample && s.Scoring == Each) && (p.narrowed[i] == nil || p.narrowed[i].Check(parsed) == nil) {
 			subtasks = append(subtasks, i)
 		}
 	}
