@@ -120,6 +120,21 @@ func isolate(side, subject *expr.Node, b bound) (bounds []bound, rest []*expr.No
 	return nil, []*expr.Node{b.on(side)}
 }
 
+// oneSum turns a comparison of two sums over v into one of their difference.
+func oneSum(rule *expr.Node, v *expr.Var) *expr.Node {
+	if rule.Op != expr.LE && rule.Op != expr.EQ {
+		return rule
+	}
+	a, x := rule.Args[0].Offset()
+	b, y := rule.Args[1].Offset()
+	if a.Op != expr.Sum || b.Op != expr.Sum || a.Over != b.Over || a.Dim != b.Dim || !a.Uses(v) || !b.Uses(v) || rule.Find(isElem) != nil {
+		return rule
+	}
+	difference := *a
+	difference.Args = []*expr.Node{expr.New(expr.Sub, a.Args[0], b.Args[0])}
+	return expr.New(rule.Op, expr.Plus(&difference, x), expr.Int(y))
+}
+
 // A slope says how an expression, or the truth of a condition, moves as a
 // variable grows. Slopes combine by bitwise or.
 type slope uint8

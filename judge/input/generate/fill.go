@@ -21,6 +21,7 @@ type filler struct {
 
 	cap    int64 // how often a value may occur in the current run
 	counts *expr.Counter
+	spare  int64 // every value below it has reached the cap
 	words  map[[2]int64]bool
 }
 
@@ -206,7 +207,7 @@ func (f *filler) fillRun(s *step, from, to, try int) bool {
 		return false
 	}
 	if f.cap < int64(to-from) {
-		f.counts = expr.NewCounter(legal.lo, legal.hi, to-from)
+		f.counts, f.spare = expr.NewCounter(legal.lo, legal.hi, to-from), legal.lo
 	}
 	bounded := slices.ContainsFunc(s.inner, func(b bound) bool { return f.mayApply(b.when, s) })
 	if bounded || len(s.filters) > 0 || f.counts != nil || s.size || f.wish != nil || s.parents != nil {
@@ -310,7 +311,10 @@ func (f *filler) rescue(s *step, row int, legal span, x int64, sticky bool) bool
 			return !sticky || ok(furthest(y, x, ok))
 		}
 	}
-	return around(1, int64(max(2000, row)))
+	for f.counts != nil && f.spare < legal.hi && f.counts.Add(f.spare, 0) >= f.cap {
+		f.spare++
+	}
+	return f.counts != nil && ok(f.spare) || around(1, int64(max(2000, row)))
 }
 
 // accept applies the conditions that only a whole run can be tested for.

@@ -161,7 +161,7 @@ func TestSameSeedGivesSameBytes(t *testing.T) {
 					fmt.Fprint(digest, test.Name, fixed, random)
 				}
 			}
-			if got, want := fmt.Sprintf("%.8x", digest.Sum(nil)), "bc72c4327b4c6955"; got != want {
+			if got, want := fmt.Sprintf("%.8x", digest.Sum(nil)), "feb822b42d9788eb"; got != want {
 				t.Errorf("the digest is %s, want %s", got, want)
 			}
 		})

@@ -174,6 +174,7 @@ func (p *plan) last(vars []*expr.Var) *step {
 
 // add files a rule under s. One that fits nowhere is left to the final check.
 func (p *plan) add(s *step, rule *expr.Node) {
+	rule = oneSum(rule, s.v)
 	whole := rule.Find(func(n *expr.Node) bool { return (n.Aggregate() || n.Op == expr.Compare) && n.Uses(s.v) })
 	switch {
 	case !s.v.Dim.Within(rule.Dim):

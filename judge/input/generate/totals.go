@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"slices"
 
 	"grader/judge/input/expr"
@@ -145,9 +146,9 @@ func (f *filler) move(s *step, row, end int, tallies []tally, t *tally, quota in
 	if t.term.Op >= expr.LE && t.term.Op <= expr.In && t.term.Op != expr.Abs {
 		moved = t.old == 0 == (t.sum < t.legal.lo) && f.flip(s, t.term, legal, helps)
 	} else {
-		for _, direction := range []int64{-1, 1} {
-			far := legal.clamp(times(direction, noHigh))
-			if !moved && gain(far) > 0 {
+		// Zero is the best end for a term such as abs(a).
+		for _, far := range []int64{legal.lo, legal.hi, legal.clamp(0)} {
+			if direction := int64(cmp.Compare(far, old)); !moved && gain(far) > 0 {
 				moved = t.term.Op == expr.Ref && helps(saturate(expr.Add, old, direction*quota, direction < 0)) ||
 					helps(furthest(old, far, harmless)) || helps(old+direction) || helps(old+2*direction)
 			}

@@ -82,6 +82,12 @@ func fates(n int) []int {
 	return fate
 }
 
+func allBut(n, item int) []int {
+	fate := fates(n)
+	fate[item] = deleted
+	return fate
+}
+
 // remove takes items away from one value of a count. An item's fate is itself
 // if it stays, another that stays if it is merged into that, or deleted.
 func (d draft) remove(c *count, row int, fate []int) {

@@ -3,7 +3,6 @@ package shrink
 import (
 	"slices"
 
-	"grader/judge/input"
 	"grader/judge/input/expr"
 )
 
@@ -34,7 +33,7 @@ func (s *shrinker) eachCount(visit func(c *count, row int, items func() int)) {
 		for row := 0; row < s.best.Table().Rows(c.v.Dim) && !s.done(); row++ {
 			visit(c, row, func() int {
 				// A count that bounds only labels can be too large to list.
-				if column := s.best.Table().Columns[c.v.ID]; row < len(column) && column[row] <= input.MaxValues {
+				if column := s.best.Table().Columns[c.v.ID]; row < len(column) && column[row] <= int64(s.best.Size())+1<<18 {
 					return int(max(column[row], 0))
 				}
 				return 0
@@ -68,6 +67,23 @@ func (s *shrinker) removeItems() {
 		for size := 2; size <= 3; size++ {
 			for to := items(); to >= size && items() <= small; to = min(to-1, items()) {
 				remove(to-size, to)
+			}
+		}
+	})
+}
+
+// removePairs deletes an item from each of two counts at once, as when a
+// pattern and a text can only lose a letter together.
+func (s *shrinker) removePairs() {
+	s.eachCount(func(c *count, row int, items func() int) {
+		for _, other := range s.counts[slices.Index(s.counts, c)+1:] {
+			for item := items() - 1; item >= 0 && other.v.Dim == c.v.Dim && s.best.Size() <= small; item = min(item, items()) - 1 {
+				d, theirs := s.edit(), s.best.Table().Columns[other.v.ID][row]
+				if theirs < 1 || theirs > small {
+					break
+				}
+				d.remove(other, row, allBut(int(theirs), min(item, int(theirs)-1)))
+				s.tryRemove(d, c, row, allBut(items(), item))
 			}
 		}
 	})

@@ -96,9 +96,7 @@ func (s *shrinker) shaken() *input.Case {
 	}
 	row := s.below(len(column))
 	if i := slices.IndexFunc(s.counts, func(c *count) bool { return c.v == v }); i >= 0 && 0 < column[row] && column[row] <= small {
-		fate := fates(int(column[row]))
-		fate[s.below(len(fate))] = deleted
-		d.remove(s.counts[i], row, fate)
+		d.remove(s.counts[i], row, allBut(int(column[row]), s.below(int(column[row]))))
 	} else {
 		column[row]--
 	}

@@ -59,7 +59,7 @@ func Shrink(ctx context.Context, g *generate.Generator, c *input.Case, budget in
 		s.climb()
 	}
 	for s.improves(s.contractEdges, s.removeItems) || s.improves(s.clearValues, s.mergeNeighbours, s.lowerValues) ||
-		s.improves(s.relabel, s.sortRows) || s.improves(s.hunt) {
+		s.improves(s.removePairs, s.relabel, s.sortRows) || s.improves(s.hunt) {
 	}
 	return s.best, s.err
 }
