@@ -71,7 +71,7 @@ func (r *Runner) Solve(ctx context.Context, in []byte) (answer []byte, err error
 	if err != nil {
 		return nil, err
 	}
-	if !f.Succeeded() {
+	if r.Solving = f.CPU; !f.Succeeded() {
 		failure := juryFailure("reference", v, f)
 		failure.Input = excerpt(problem.Bytes(in))
 		return nil, failure

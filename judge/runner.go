@@ -27,6 +27,9 @@ type Runner struct {
 	// Keep is how many bytes of a wrong output a case keeps.
 	Keep int64
 
+	// Solving is the CPU time of the latest run of a reference program.
+	Solving time.Duration
+
 	jury     *Jury
 	lane     int
 	cold     map[*language.Program]bool // found not to start warm

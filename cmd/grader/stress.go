@@ -89,7 +89,7 @@ func (s *stressTest) run(ctx context.Context, args []string) error {
 	if start := time.Now(); err == nil {
 		hunt.Progress = func(cases int) {
 			if s.err.due() {
-				s.err.status("%s  %s", file, pace(cases, time.Since(start)))
+				s.err.status("%s  %s", file, pace(cases, time.Since(start), true))
 			}
 		}
 		report, err = s.search(ctx, hunt)
@@ -130,6 +130,12 @@ func (s *stressTest) chooseCases(hunt *stress.Hunt, p *problem.Problem) (err err
 		hunt.Programs = p.Generators
 	}
 	switch {
+	case p.Description != nil && s.generator != "":
+		if p.Description, err = p.Description.With(s.where...); err != nil {
+			return problem.DescriptionFault("--where", err)
+		}
+		// The user's generator needs no bounds. Without them, a failing case supplies its own.
+		hunt.Generator, _ = p.Generator()
 	case p.Description != nil:
 		hunt.Generator, err = p.Generator(s.where...)
 	case len(s.where) > 0 || len(hunt.Programs) == 0 && s.replay == "":
@@ -214,7 +220,7 @@ func (s *stressTest) report(ctx context.Context, p *problem.Problem, file string
 		return cmp.Or(printJSON(s.out, summary), err)
 	}
 
-	s.out.headline(p.Name, file, summary.Verdict, pace(r.Cases, elapsed))
+	s.out.headline(p.Name, file, summary.Verdict, pace(r.Cases, elapsed, summary.Verdict == judge.AC))
 	if r.Unanswered > 0 {
 		s.out.printf("the reference was too slow for %s, so the search kept to smaller ones\n", plural(r.Unanswered, "case"))
 	}
@@ -234,9 +240,10 @@ func (s *stressTest) report(ctx context.Context, p *problem.Problem, file string
 	return err
 }
 
-func pace(cases int, elapsed time.Duration) string {
+// pace has a rate only if all the time went on searching.
+func pace(cases int, elapsed time.Duration, searching bool) string {
 	said := fmt.Sprintf("%s in %s", plural(cases, "case"), duration(elapsed))
-	if elapsed > time.Second/2 {
+	if searching && elapsed > time.Second/2 {
 		said += fmt.Sprintf(", %.0f a second", float64(cases)/elapsed.Seconds())
 	}
 	return said

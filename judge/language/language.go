@@ -70,10 +70,12 @@ func NewTable(own Table) (Table, error) {
 	}
 	for _, id := range table.IDs() {
 		l := table[id]
-		if base := table[l.Like]; l.Like != "" && base == nil {
-			return nil, text.Faultf("languages.%s.like: unknown language %q", id, l.Like).WithHint("%s", table.choices())
+		for like, steps := l.Like, 0; like != "" && steps < len(table); like, steps = table[like].Like, steps+1 {
+			if table[like] == nil {
+				return nil, text.Faultf("languages.%s.like: unknown language %q", id, like).WithHint("%s", table.choices())
+			}
+			l.inherit(table[like])
 		}
-		l.inherit(table[l.Like])
 		l.inherit(&Language{Name: id, TimeFactor: 1})
 		l.ID = id
 		if own[id] != nil {

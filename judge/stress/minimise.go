@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"grader/judge"
+	"grader/judge/input"
+	"grader/judge/input/expr"
+	"grader/judge/input/generate"
 	"grader/judge/input/shrink"
 	"grader/judge/problem"
 	"grader/judge/text"
@@ -110,17 +114,21 @@ func (h *Hunt) repeat(ctx context.Context, r *judge.Runner, in []byte, verdict j
 
 // shrink returns the smallest legal input found that fails in the same way.
 func (h *Hunt) shrink(ctx context.Context, r *judge.Runner, found Counterexample, warm bool) ([]byte, error) {
-	if h.Generator == nil || h.Jury.Problem.Reference == "" && h.Jury.Problem.NeedsAnswers() {
+	p, g := h.Jury.Problem, h.Generator
+	if p.Description == nil || p.Reference == "" && p.NeedsAnswers() {
 		return found.Input, nil
 	}
-	c, err := h.Generator.Description().Read(found.Input)
+	c, err := p.Description.Read(found.Input)
+	if err == nil && g == nil {
+		g, err = boundedBy(p.Description, c)
+	}
 	if err != nil {
-		return found.Input, nil // a fixed test that the description does not cover
+		return found.Input, nil // the description does not cover this input
 	}
 	timed, cancel := context.WithTimeout(ctx, h.ShrinkTime)
 	defer cancel()
 	r.Keep = 1
-	c, err = shrink.Shrink(timed, h.Generator, c, shrinkRuns, func(in []byte) (bool, error) {
+	c, err = shrink.Shrink(timed, g, c, shrinkRuns, func(in []byte) (bool, error) {
 		objection, err := r.Objection(timed, in)
 		var a attempt
 		if err == nil && objection == "" {
@@ -136,6 +144,22 @@ func (h *Hunt) shrink(ctx context.Context, r *judge.Runner, found Counterexample
 		return nil, err
 	}
 	return c.Append([]byte{}), nil
+}
+
+// boundedBy gives a description that lacks bounds those of one case: each integer
+// may fall to 1, or as low as the case has it.
+func boundedBy(d *input.Description, c *input.Case) (*generate.Generator, error) {
+	var bounds []string
+	for _, v := range d.Schema().Vars {
+		if values := c.Table().Columns[v.ID]; v.Kind == expr.Integer && len(values) > 0 && len(d.Schema().Named(v.Name)) == 1 {
+			bounds = append(bounds, fmt.Sprintf("%d <= %s <= %d", min(1, slices.Min(values)), v.Name, slices.Max(values)))
+		}
+	}
+	d, err := d.With(bounds...)
+	if err != nil {
+		return nil, err
+	}
+	return generate.New(d, nil)
 }
 
 func tokens(in []byte) (n int) {

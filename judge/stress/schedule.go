@@ -3,9 +3,11 @@ package stress
 import (
 	"context"
 	"iter"
+	"math"
 
 	"grader/judge"
 	"grader/judge/input"
+	"grader/judge/input/generate"
 )
 
 // A trial is a case yet to be made.
@@ -19,8 +21,8 @@ type trial struct {
 
 // schedule yields the cases in rounds that double in length. Each round climbs
 // from the tiniest inputs towards the full bounds and spends most of its cases
-// low, where they are cheap and most bugs show. Early rounds are short, so that
-// even a slow program meets the boundary tests, which come after the second.
+// low, where they are cheap and most bugs show. From the second round on, the
+// boundary tests are mixed in, so that even a slow program meets them.
 func (s *search) schedule(yield func(trial) bool) {
 	if s.Generator == nil || s.OnlyPrograms {
 		for i := 0; yield(s.fromProgram(i)); i++ {
@@ -30,8 +32,12 @@ func (s *search) schedule(yield func(trial) bool) {
 	const exhaustive, longest = 20_000, 1024
 	tiniest, stop := iter.Pull(s.Generator.Smallest(exhaustive))
 	defer stop()
-	index := 0
-	for round, length := 0, 32; ; round, length = round+1, min(2*length, longest) {
+	var boundaries []generate.Test
+	index, top := 0, 0.0
+	for round, length := 0, 16; ; round, length = round+1, min(2*length, longest) {
+		if round == 1 {
+			boundaries, top = s.Generator.Suite(s.Seed), s.shareAtTop()
+		}
 		for range length / 4 {
 			if c, ok := tiniest(); ok && !yield(s.described(0, func() (*input.Case, error) { return c, nil })) {
 				return
@@ -39,8 +45,8 @@ func (s *search) schedule(yield func(trial) bool) {
 		}
 		for i := range length {
 			index++
-			height, number := float64(i+1)/float64(length), uint64(index)
-			size := s.ceiling * min(1, 0.2*float64(round+1)) * (0.3*height + 0.7*height*height*height*height*height*height)
+			height, number := min(1, float64(i+1)/float64(length)/(1-top)), uint64(index)
+			size := s.ceiling * min(1, 0.25*float64(round+1)) * (0.3*height + 0.7*math.Pow(height, 6))
 			t := s.described(size, func() (*input.Case, error) { return s.Generator.Case(s.Seed, number, size) })
 			if len(s.Programs) > 0 && index%4 == 0 {
 				t = s.fromProgram(index / 4)
@@ -48,17 +54,30 @@ func (s *search) schedule(yield func(trial) bool) {
 			if !yield(t) {
 				return
 			}
-		}
-		if round != 1 {
-			continue
-		}
-		for _, test := range s.Generator.Suite(s.Seed) {
-			t := s.described(1, test.Make)
-			if t.boundary = true; s.ceiling == 1 && !yield(t) {
-				return
+			if index%2 == 0 && len(boundaries) > 0 && s.ceiling == 1 {
+				t := s.described(1, boundaries[0].Make)
+				if t.boundary, boundaries = true, boundaries[1:]; !yield(t) {
+					return
+				}
 			}
 		}
 	}
+}
+
+// shareAtTop is the part of a round to spend at the full bounds: much where such
+// a case is only a few values, and next to none where it is huge.
+func (s *search) shareAtTop() float64 {
+	const most, affordable = 0.4, 100 // values for each case of a round
+	largest := 1
+	for index := range uint64(4) {
+		if c, err := s.Generator.Case(s.Seed, index, 1); err == nil {
+			largest = max(largest, c.Size())
+		}
+		if largest > 100*affordable {
+			return 0
+		}
+	}
+	return min(most, affordable/float64(largest))
 }
 
 func (s *search) described(size float64, create func() (*input.Case, error)) trial {

@@ -28,7 +28,7 @@ type Hunt struct {
 	Jury    *judge.Jury
 	Program *language.Program
 
-	// Generator describes the legal inputs. Without one nothing is shrunk.
+	// Generator makes and bounds the legal inputs. It may be nil where programs make them.
 	Generator *generate.Generator
 	// Programs also make cases, and make them all if OnlyPrograms is set.
 	Programs     []problem.Generator
@@ -50,12 +50,12 @@ type Report struct {
 	Counterexample *Counterexample
 }
 
-// slow is the time past which a reference holds the search back.
+// slow is the CPU time past which a reference holds the search back.
 const slow = 100 * time.Millisecond
 
 // Search tries cases until one fails or a limit is reached, and minimises the one that does.
 func (h *Hunt) Search(ctx context.Context) (Report, error) {
-	s := &search{Hunt: h, ceiling: 1, first: math.MaxInt}
+	s := &search{Hunt: h, ceiling: 1, quickest: time.Hour, first: math.MaxInt}
 	var stop func()
 	s.pull, stop = iter.Pull(s.schedule)
 	defer stop()
@@ -93,11 +93,12 @@ type search struct {
 
 	mu sync.Mutex
 	Report
-	pull    func() (trial, bool)
-	taken   int
-	skipped int
-	ceiling float64 // the largest size that the reference can answer
-	timeout error   // its latest
+	pull     func() (trial, bool)
+	taken    int
+	skipped  int
+	ceiling  float64       // the largest size that the reference can answer
+	timeout  error         // its latest
+	quickest time.Duration // of its runs, which is mostly start-up
 
 	first   int // the earliest case to end the search, by one of:
 	failing *Counterexample
@@ -148,7 +149,8 @@ func (s *search) try(ctx, timed context.Context, r *judge.Runner, t trial) {
 	case found.Verdict != judge.AC:
 		s.first, s.err, s.failing = t.index, nil, &found.Counterexample
 	default:
-		if s.Report.Cases++; found.solving > slow && s.Jury.Problem.Solver == nil && !t.boundary {
+		s.Report.Cases++
+		if s.quickest = min(s.quickest, found.solving); found.solving > slow+3*s.quickest && !t.boundary {
 			s.ceiling = min(s.ceiling, 0.97*t.size)
 		}
 		if s.Progress != nil {
@@ -172,9 +174,8 @@ type attempt struct {
 func (h *Hunt) attempt(ctx context.Context, r *judge.Runner, in []byte, warm bool) (a attempt, err error) {
 	r.Warm, r.Patience = warm, max(time.Second, time.Duration(h.Jury.Problem.TimeLimit))
 	a.Input, a.warm = in, warm
-	start := time.Now()
 	if a.Answer, err = r.Solve(ctx, in); err == nil {
-		a.solving = time.Since(start)
+		a.solving = r.Solving
 		a.Case, err = r.Run(ctx, h.Program, problem.Bytes(in), problem.Bytes(a.Answer))
 	}
 	return a, err

@@ -1,0 +1,175 @@
+package judge_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"grader/judge"
+	"grader/judge/judgetest"
+	"grader/judge/problem"
+)
+
+// outcome folds a jury's error into JE.
+func outcome(t *testing.T, jury *judge.Jury, code string) (judge.Verdict, float64, string) {
+	t.Helper()
+	r, err := jury.Grade(t.Context(), judge.Submission{Source: judgetest.Code(t, "p", code)})
+	if _, ok := errors.AsType[*judge.JuryError](err); ok {
+		return judge.JE, 0, err.Error()
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	return r.Verdict, r.Score, r.Cases[0].Note
+}
+
+func TestCheckers(t *testing.T) {
+	const sh = "#!/bin/sh\n"
+	for _, c := range []struct {
+		name, protocol, file, code string
+		verdict                    judge.Verdict
+		score                      float64
+		note                       string
+	}{
+		{"files", "testlib", "c", sh + `[ "$(cat $1 $2 $3)" = "$(printf 'in\nout\nans')" ]`, judge.AC, 100, ""},
+		{"wrong", "testlib", "c", sh + "echo 'wrong answer Assertion 1 failed' >&2; exit 1", judge.WA, 0, "wrong answer"},
+		{"format", "testlib", "c", sh + "exit 2", judge.WA, 0, "rejects"},
+		{"fail", "testlib", "c", sh + "echo FAIL bad answer >&2; exit 3", judge.JE, 0, "FAIL bad answer"},
+		{"fraction", "testlib", "c", sh + "echo points 0.25 >&2; exit 7", judge.WA, 25, "points"},
+		{"percent", "testlib", "c", sh + "echo points 40 >&2; exit 7", judge.WA, 40, "points"},
+		{"all points", "testlib", "c", sh + "echo points 1 >&2; exit 7", judge.AC, 100, ""},
+		{"nan points", "testlib", "c", sh + "echo points nan >&2; exit 7", judge.JE, 0, "score"},
+		{"nothing with status 0", "testlib", "c", sh + "echo 'partially correct (0)' >&2", judge.WA, 0, "partially"},
+		{"partly", "testlib", "c", sh + "echo 'partially correct (3)' >&2; exit 3", judge.WA, 3, "partially"},
+		{"odd status", "testlib", "c", sh + "exit 99", judge.JE, 0, "99"},
+		{"signal", "testlib", "c", sh + "kill -SEGV $$", judge.JE, 0, "SIGSEGV"},
+		{"exception", "testlib", "c.py", "int('x')", judge.JE, 0, "ValueError"},
+		{"syntax", "testlib", "c.py", "int(", judge.JE, 0, "does not compile"},
+		{"hang", "testlib", "c", sh + "sleep 600", judge.JE, 0, "still waiting"},
+
+		{"files", "icpc", "c", sh + `[ "$(cat $1 - $2)$4" = "$(printf 'in\nout\nans')extra" ] && exit 42`, judge.AC, 100, ""},
+		{"wrong", "icpc", "c", sh + "echo too big >$3judgemessage.txt; exit 43", judge.WA, 0, "too big"},
+		{"status 0", "icpc", "c", sh + "exit 0", judge.JE, 0, "neither 42 nor 43"},
+		{"multiplier", "icpc", "c", sh + "echo 0.5 >$3score_multiplier.txt; exit 42", judge.WA, 50, ""},
+		{"score", "icpc", "c", sh + "echo 70 >$3score.txt; exit 42", judge.WA, 70, ""},
+		{"nonsense", "icpc", "c", sh + "echo lots >$3score.txt; exit 42", judge.JE, 0, "lots"},
+	} {
+		t.Run(c.protocol+"/"+c.name, func(t *testing.T) {
+			t.Parallel()
+			judgetest.Code(t, c.file, c.code)
+			jury := newJury(t, map[string]string{
+				"problem.toml": limits + "[checker]\nargs = ['extra']\nprogram = '" + c.file + "'\nprotocol = '" + c.protocol + "'",
+				c.file:         c.code, "tests/1.in": "in\n", "tests/1.ans": "ans\n",
+			})
+			verdict, score, note := outcome(t, jury, sh+"echo out")
+			if verdict != c.verdict || score != c.score || !strings.Contains(note, c.note) {
+				t.Errorf("got %v %v %q, want %v %v with %q", verdict, score, note, c.verdict, c.score, c.note)
+			}
+		})
+	}
+}
+
+func TestJuryPrograms(t *testing.T) {
+	const sh = "#!/bin/sh\n"
+	for name, c := range map[string]struct {
+		generator, reference, validator string
+		verdict                         judge.Verdict
+		note                            string
+	}{
+		"sound":                {"echo $(($2 % 50 + $1))", "cat", "read n; [ $n -le 50 ]", judge.AC, ""},
+		"generator crashes":    {"exit 1", "cat", "", judge.JE, "the generator gen failed on test gen-"},
+		"generator misprints":  {"echo x", "cat", "", judge.JE, "its input is not legal"},
+		"validator disagrees":  {"echo 99", "cat", "read n; [ $n -le 50 ]", judge.JE, "its input is not legal"},
+		"reference crashes":    {"echo 1", "kill -ABRT $$", "", judge.JE, "the reference ref failed on test min: SIGABRT"},
+		"solution is at fault": {"echo 1", "echo 0", "", judge.WA, "expected"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			jury := newJury(t, map[string]string{
+				"problem.toml": limits + "reference = 'ref'\nvalidator = 'val'\n[[generators]]\nprogram = 'gen'\nargs = ['1']\ncount = 3\n" +
+					"[input]\nformat = 'n'\nconstraints = ['1 <= n <= 100']",
+				"gen": sh + c.generator, "ref": sh + c.reference, "val": sh + c.validator,
+			})
+			// This solution fails on the inputs that the validator rules out.
+			if verdict, _, note := outcome(t, jury, sh+"read n; [ $n -le 50 ] && echo $n"); verdict != c.verdict || !strings.Contains(note, c.note) {
+				t.Errorf("got %v %q, want %v with %q", verdict, note, c.verdict, c.note)
+			}
+		})
+	}
+}
+
+// The interactor sends a number and wants it back, twice. A reply of 13 makes it crash.
+const interactor = `#include <stdio.h>
+#include <stdlib.h>
+int main(int argc, char **argv) {
+	for (int n = 1, got; n <= 2; n++) {
+		printf("%d\n", n), fflush(stdout);
+		if (scanf("%d", &got) != 1) return fputs("wrong output format no reply", stderr), 2;
+		if (got == 13) abort();
+		if (got != n) return fputs("wrong answer bad reply", stderr), 1;
+	}
+}`
+
+func TestInteractiveRacesAlwaysEndAlike(t *testing.T) {
+	const repeats = 200
+	const start = `#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+void reply(int add) { int n; if (scanf("%d", &n) != 1) abort(); printf("%d\n", n + add); fflush(stdout); }
+int main() { `
+	for name, c := range map[string]struct {
+		body string
+		want judge.Verdict
+	}{
+		"right":                 {"reply(0); reply(0);", judge.AC},
+		"crashes":               {"reply(0); abort();", judge.RE},
+		"crashes at the end":    {"reply(0); reply(0); abort();", judge.RE},
+		"spins":                 {"reply(0); for (;;) {}", judge.TLE},
+		"exits early":           {"reply(0);", judge.WA},
+		"floods":                {`for (;;) puts("7");`, judge.WA},
+		"floods with spaces":    {`for (;;) puts(" ");`, judge.TLE},
+		"floods at the end":     {`reply(0); reply(0); for (;;) puts("7");`, judge.TLE},
+		"rejected then crashes": {"reply(1); abort();", judge.WA},
+		"rejected then reads":   {"reply(1); reply(0);", judge.WA},
+		"rejected then sleeps":  {"reply(1); sleep(600);", judge.WA},
+		"hangs":                 {`scanf("%*d %*d");`, judge.TLE},
+		"crashes the jury":      {"reply(12);", judge.JE},
+	} {
+		t.Run(name, func(t *testing.T) {
+			source := judgetest.Code(t, "p.c", start+c.body+" }")
+			limit := "2s"
+			if c.want == judge.TLE {
+				limit = "10ms"
+			}
+			jury := newJury(t, map[string]string{
+				"problem.toml": "time_limit = '" + limit + "'\nmemory_limit = '64MiB'\n[interactor]\nprogram = 'i.c'", "i.c": interactor, "tests/1.in": "",
+			})
+			program := must(jury.Build(t.Context(), source))
+			defer program.Close()
+			// Runs that only wait go side by side in greater numbers.
+			runners := map[string]int{"hangs": 50, "rejected then sleeps": 10}[name]
+			runners = max(runners, 2)
+			verdicts := make(chan judge.Verdict)
+			for range runners {
+				go func() {
+					r := jury.Runner()
+					defer r.Close()
+					for range repeats / runners {
+						got, err := r.Run(t.Context(), program, problem.Bytes(nil), problem.Bytes(nil))
+						if _, ok := errors.AsType[*judge.JuryError](err); ok {
+							got.Verdict = judge.JE
+						} else if err != nil {
+							t.Error(err)
+						}
+						verdicts <- got.Verdict
+					}
+				}()
+			}
+			counts := map[judge.Verdict]int{}
+			for range repeats {
+				counts[<-verdicts]++
+			}
+			if counts[c.want] != repeats {
+				t.Errorf("got %v, want only %v", counts, c.want)
+			}
+		})
+	}
+}

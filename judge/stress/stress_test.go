@@ -1,0 +1,217 @@
+package stress_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"grader/judge"
+	"grader/judge/judgetest"
+	"grader/judge/language"
+	"grader/judge/problem"
+	"grader/judge/stress"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// hunt is limited by cases and not by time, so that a busy machine changes nothing.
+func hunt(t *testing.T, p *problem.Problem, source language.Source, jobs, cases int) *stress.Hunt {
+	jury := judgetest.Judge(t, judge.Settings{Jobs: jobs}).Jury(p, 1)
+	t.Cleanup(jury.Close)
+	program := must(jury.Build(t.Context(), source))
+	t.Cleanup(program.Close)
+	return &stress.Hunt{Jury: jury, Program: program, Generator: must(p.Generator()), Seed: 1, Cases: cases, ShrinkTime: 5 * time.Minute}
+}
+
+func firstNumbers(in []byte) (a, b int) {
+	fmt.Sscan(string(in), &a, &b)
+	return a, b
+}
+
+// smallestByExhaustion runs every input of each size in turn, for a few values.
+func smallestByExhaustion(t *testing.T, h *stress.Hunt, inputs func(n int) []string) int {
+	r := h.Jury.Runner()
+	defer r.Close()
+	r.Warm = true
+	for n := 1; ; n++ {
+		for _, in := range inputs(n) {
+			if must(r.Run(t.Context(), h.Program, problem.Bytes([]byte(in)), problem.Bytes(h.Jury.Problem.Solver([]byte(in))))).Verdict != judge.AC {
+				return n
+			}
+		}
+	}
+}
+
+// words lists the sequences of n values below base.
+func words(n, base int) []string {
+	all := []string{""}
+	for range n {
+		var longer []string
+		for _, word := range all {
+			for value := range base {
+				longer = append(longer, fmt.Sprint(word, value, " "))
+			}
+		}
+		all = longer
+	}
+	return all
+}
+
+func boards(n int) (inputs []string) {
+	for _, clues := range words(n, 4) {
+		inputs = append(inputs, fmt.Sprintf("%d\n%s\n", n, clues))
+	}
+	return inputs
+}
+
+// games has scores up to 3, which is enough to order the squares of a short board.
+func games(n int) (inputs []string) {
+	var deal func(cards string, left, least int)
+	deal = func(cards string, left, least int) {
+		for card := least; card <= min(left, 4); card++ {
+			deal(fmt.Sprint(cards, card, " "), left-card, card)
+		}
+		if left == 0 && cards != "" {
+			for _, scores := range words(n, 4) {
+				inputs = append(inputs, fmt.Sprintf("%d %d\n%s\n%s\n", n, len(cards)/2, scores, cards))
+			}
+		}
+	}
+	deal("", n-1, 1)
+	return inputs
+}
+
+func TestBuiltInBugsShrinkToTheSmallestSize(t *testing.T) {
+	for _, c := range []struct {
+		problem, file string
+		least         int // where it is too large to search for
+	}{
+		{"tortoise", "WA__greedy_next_square", 0},
+		{"tortoise", "WA__ignores_card_counts", 0},
+		{"tortoise", "WA__skips_first_square", 0},
+		{"tortoise", "WA__caps_fours_at_39", 1 + 40*4},
+		{"minesweeper", "WA__allows_mine_past_end", 0},
+		{"minesweeper", "WA__allows_negative_cells", 0},
+		{"minesweeper", "WA__never_two", 0},
+		{"minesweeper", "WA__long_board_never_two", 101},
+		{"minesweeper", "WA__gives_up_on_long_boards", 9001},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			p := must(problem.OpenBuiltIn(c.problem))
+			source := judgetest.Source(t, p.Files, "_solutions/"+c.file+".cpp")
+			h := hunt(t, p, source, 2, 2000)
+			report := must(h.Search(t.Context()))
+			if report.Counterexample == nil {
+				t.Fatal("nothing was found")
+			}
+			in := report.Counterexample.Input
+			if _, err := p.Read(in); err != nil {
+				t.Error(err)
+			}
+			most := c.least * 5 / 4
+			if c.least == 0 {
+				most = smallestByExhaustion(t, h, map[string]func(int) []string{"tortoise": games, "minesweeper": boards}[c.problem])
+			}
+			if n, _ := firstNumbers(in); n > most {
+				t.Errorf("n is %d, want at most %d", n, most)
+			}
+			if alone := must(hunt(t, p, source, 1, 2000).Search(t.Context())); alone.Cases != report.Cases || string(alone.Counterexample.Input) != string(in) {
+				t.Errorf("one job found case %d and two found case %d, or shrank them differently", alone.Cases, report.Cases)
+			}
+		})
+	}
+}
+
+// summing has the sum of n numbers as its answer, from the reference given.
+func summing(t *testing.T, file, reference string) *problem.Problem {
+	judgetest.Code(t, file, reference)
+	return judgetest.Problem(t, map[string]string{
+		"problem.toml": "time_limit = '200ms'\nmemory_limit = '64MiB'\nreference = '" + file + "'\n" +
+			"[input]\nformat = 'n; a[n]'\nconstraints = ['1 <= n <= 1000', '1 <= a <= 100']",
+		file: reference,
+	})
+}
+
+// sumInC runs before and after around the reading of the input.
+func sumInC(before, after string) string {
+	return "#define _GNU_SOURCE\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <sys/random.h>\n#include <unistd.h>\n" +
+		"char big[100<<20]; int main() { int n, a, sum = 0; " + before +
+		"; scanf(\"%d\", &n); for (int i = 0; i < n; i++) scanf(\"%d\", &a), sum += a; " + after + "; printf(\"%d\\n\", sum); }"
+}
+
+func TestWarmRunsKeepTheVerdictsAndLimits(t *testing.T) {
+	p := summing(t, "sum.c", sumInC("", ""))
+	for name, c := range map[string]struct {
+		before, after string
+		want          judge.Verdict
+		n             int
+	}{
+		"right":                {"", "", judge.AC, 0},
+		"differs when copied":  {"int pid = getpid()", "sum += pid != getpid()", judge.AC, 0},
+		"cannot fork":          {"", "sum += fork() >= 0", judge.AC, 0},
+		"cannot signal":        {"", "int kill(int, int); sum += kill(getppid(), 0) == 0", judge.AC, 0},
+		"crashes":              {"", "if (n > 6) abort()", judge.RE, 7},
+		"wrong":                {"", "sum += n > 12", judge.WA, 13},
+		"spins":                {"", "while (*(volatile int *)&n > 6) {}", judge.TLE, 0},
+		"takes too much":       {"", "if (n > 6) memset(big, n, sizeof big)", judge.MLE, 0},
+		"took too much before": {"memset(big, 1, 40<<20)", "if (n > 6) memset(big + (40<<20), n, 40<<20)", judge.MLE, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			found := must(hunt(t, p, judgetest.Code(t, "p.c", sumInC(c.before, c.after)), 0, 300).Search(t.Context())).Counterexample
+			if found == nil {
+				found = &stress.Counterexample{Case: judge.Case{Verdict: judge.AC}}
+			}
+			if n, _ := firstNumbers(found.Input); found.Verdict != c.want || found.Flaky || c.n > 0 && n != c.n {
+				t.Errorf("got %+v, want %v with n = %d", found, c.want, c.n)
+			}
+		})
+	}
+}
+
+func TestPythonEndsAlikeWarmAndCold(t *testing.T) {
+	const sum = "input(); total = sum(map(int, input().split()))\n"
+	p := summing(t, "sum.py", sum+"print(total)")
+	for code, want := range map[string]bool{
+		sum + "print(total); exit()": false,
+		sum + "out = open(1, 'w', closefd=False); print(total, file=out); out.flush()":       false,
+		sum + "import threading; threading.Timer(0.001, print, [total]).start()":             false,
+		"import atexit\n" + sum + "if __name__ == '__main__': atexit.register(print, total)": false,
+		sum + "print(total); exit(total > 3)":                                                true,
+	} {
+		if found := must(hunt(t, p, judgetest.Code(t, "p.py", code), 0, 60).Search(t.Context())).Counterexample; (found != nil) != want {
+			t.Errorf("%s\ngave %+v", code, found)
+		}
+	}
+}
+
+func TestFlakyProgramIsCalledFlaky(t *testing.T) {
+	// The chance that it seems steady is that of failing five times running: 1 in 10^10.
+	code := sumInC("", "unsigned r; getrandom(&r, sizeof r, 0); sum += r % 100 == 0")
+	found := must(hunt(t, summing(t, "sum.c", sumInC("", "")), judgetest.Code(t, "p.c", code), 0, 10_000).Search(t.Context())).Counterexample
+	if found == nil || !found.Flaky {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestSlowReferenceKeepsTheSearchSmall(t *testing.T) {
+	p := summing(t, "sum.c", sumInC("", "while (*(volatile int *)&n > 20) {}"))
+	report := must(hunt(t, p, judgetest.Code(t, "p.c", sumInC("", "")), 0, 1500).Search(t.Context()))
+	if report.Cases < 1500 || report.Unanswered == 0 || report.Unanswered > 12 {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestFailingReferenceIsNotTheSolutionsFault(t *testing.T) {
+	p := summing(t, "sum.c", sumInC("", "if (n > 3) return 5"))
+	_, err := hunt(t, p, judgetest.Code(t, "p.c", sumInC("", "")), 0, 500).Search(t.Context())
+	if failure, ok := errors.AsType[*judge.JuryError](err); !ok || failure.Input == "" || !strings.Contains(err.Error(), "the reference sum.c failed: exit status 5") {
+		t.Errorf("got %v", err)
+	}
+}

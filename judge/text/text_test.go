@@ -1,0 +1,60 @@
+package text
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+)
+
+func FuzzClean(f *testing.F) {
+	f.Add([]byte("a\r\n\r\r\nb\r"))
+	f.Add([]byte(strings.Repeat("12\r\n", 5000) + "\xc7\xf3"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		data = append([]byte("x"), data...)
+		want := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+		read, err := io.ReadAll(NewReader(iotest.OneByteReader(bytes.NewReader(data))))
+		marked := Clean(append([]byte("\ufeff"), data...))
+		if err != nil || !bytes.Equal(read, want) || !bytes.Equal(Clean(data), want) || !bytes.Equal(marked, want) {
+			t.Errorf("%q read as %q, cleaned as %q, and with a mark as %q: %v", data, read, Clean(data), marked, err)
+		}
+	})
+}
+
+func TestDecodeTOMLFaults(t *testing.T) {
+	type settings struct {
+		Limit Duration `toml:"time_limit"`
+		Size  Size     `toml:"size"`
+		Rows  []struct {
+			Score int `toml:"score"`
+		} `toml:"rows"`
+	}
+	for source, want := range map[string]string{
+		`time_limt = "1s"`:      `f.toml: unknown key "time_limt" / the nearest known key is "time_limit"`,
+		"[[rows]]\nscroe = 1":   `unknown key "rows.scroe" / the nearest known key is "score"`,
+		"\ntime_limit = 1":      `f.toml:2: "1" is not a time`,
+		`size = "lots"`:         `is not a size`,
+		`size = 256`:            `is not a size`,
+		`size = "-1MiB"`:        `is not a size`,
+		"time_limit = 1s":       "f.toml:1: ",
+		"[[rows]]\nscore = 'x'": "rows.score",
+	} {
+		fault, ok := errors.AsType[*Fault](DecodeTOML("f.toml", []byte(source), new(settings)))
+		if !ok || !strings.Contains(fault.Message+" / "+fault.Hint, want) {
+			t.Errorf("%q: got %+v, want %s", source, fault, want)
+		}
+	}
+}
+
+func TestSizesSurviveWriting(t *testing.T) {
+	for written, want := range map[string]Size{"125MiB": 125 * MiB, "256 MB": 256 * MiB, "1.5g": 1536 * MiB, "64k": 64 * KiB, "100B": 100} {
+		var got, again Size
+		err := got.UnmarshalText([]byte(written))
+		text, _ := got.MarshalText()
+		if err := errors.Join(err, again.UnmarshalText(text)); err != nil || got != want || again != want {
+			t.Errorf("%s: got %d and then %d, want %d: %v", written, got, again, want, err)
+		}
+	}
+}
