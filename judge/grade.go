@@ -69,7 +69,7 @@ func (j *Jury) Grade(ctx context.Context, s Submission) (Result, error) {
 		return Result{}, g.err
 	}
 	result := g.settled.result()
-	result.Language, result.Tests = l.ID, len(tests)
+	result.Language, result.Tests = program.Language.ID, len(tests)
 	result.TimeLimit, result.MemoryLimit = limit, memory
 	return result, nil
 }
@@ -106,10 +106,15 @@ func (j *Jury) prepare(ctx context.Context, s language.Source) (program *languag
 
 // test runs one test of the set, and again with the machine to itself if it was only just too slow.
 func (r *Runner) test(ctx context.Context, program *language.Program, t *Test, limit time.Duration) (c Case, err error) {
+	p := r.jury.Problem
+	own, memory := p.LimitsOf(t.Name)
+	if own != p.TimeLimit {
+		limit = time.Duration(float64(limit) * float64(own) / float64(p.TimeLimit))
+	}
 	run := func() error {
 		in, answer, err := r.Load(ctx, t)
 		if err == nil {
-			c, err = r.run(ctx, program, exercise{in, answer, t.worth, limit})
+			c, err = r.run(ctx, program, exercise{in: in, answer: answer, worth: t.worth, limit: limit, memory: memory})
 		}
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"grader/judge/problem"
 	"grader/judge/sandbox"
 )
 
@@ -84,7 +85,9 @@ func (r *Runner) interact(ctx context.Context, solution invocation, limit time.D
 	if ruled.Credit == 0 || c.Verdict == AC {
 		c.Verdict, c.Credit, c.Note, c.marginal = ruled.Verdict, ruled.Credit, ruled.Note, false
 	}
-	if c.Verdict == AC && p.Checker != nil {
+	if e.report != nil {
+		*e.report, err = readAll(theirs.output(outputFile), problem.MaxInput)
+	} else if c.Verdict == AC && p.Checker != nil {
 		err = r.check(ctx, &c, e, theirs.output(outputFile))
 	}
 	if c.Verdict != AC {

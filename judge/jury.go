@@ -40,6 +40,9 @@ func (j *Jury) Close() {
 // Build compiles a submission, out of sight of the problem's files. The error
 // is a *language.CompileError if the source is at fault.
 func (j *Jury) Build(ctx context.Context, s language.Source) (program *language.Program, err error) {
+	if s, err = j.adapt(ctx, s); err != nil {
+		return nil, err
+	}
 	err = j.Judge.OnCore(ctx, func() error {
 		program, err = j.build(ctx, s)
 		return err

@@ -43,7 +43,8 @@ func crashed(v invocation, f finished) bool {
 }
 
 // Solve returns the reference's answer to a legal input. It is empty where
-// there is no reference, or where the reference needs the interactor.
+// there is no reference. With an interactor, it is what that writes for the
+// checker, if there is one.
 func (r *Runner) Solve(ctx context.Context, in []byte) (answer []byte, err error) {
 	p := r.jury.Problem
 	if p.Solver != nil {
@@ -54,12 +55,19 @@ func (r *Runner) Solve(ctx context.Context, in []byte) (answer []byte, err error
 		}()
 		return p.Solver(in), nil
 	}
-	if p.Reference == "" || p.Interactor != nil {
+	if p.Reference == "" || p.Interactor != nil && p.Checker == nil {
 		return nil, nil
 	}
 	call, err := r.juryCall(ctx, "reference", p.Reference)
 	if err != nil {
 		return nil, err
+	}
+	if p.Interactor != nil {
+		c, err := r.run(ctx, call.program, exercise{in: problem.Bytes(in), limit: call.limits.CPU, report: &answer})
+		if err == nil && c.Verdict != AC {
+			err = &JuryError{Role: "reference", Name: p.Reference, Message: c.Note, Stderr: c.Stderr, Input: c.Input}
+		}
+		return answer, err
 	}
 	if r.Patience > 0 {
 		call.limits.CPU, call.limits.Wall = r.Patience, 2*r.Patience+time.Second
@@ -138,11 +146,16 @@ func (r *Runner) Objection(ctx context.Context, in []byte) (string, error) {
 	if r.jury.Problem.Validator == "" {
 		return "", nil
 	}
-	v, err := r.juryCall(ctx, "validator", r.jury.Problem.Validator)
+	return r.ObjectionOf(ctx, problem.Validation{Program: r.jury.Problem.Validator}, in)
+}
+
+// ObjectionOf is [Runner.Objection] for any of the problem's validators.
+func (r *Runner) ObjectionOf(ctx context.Context, validator problem.Validation, in []byte) (string, error) {
+	v, err := r.juryCall(ctx, "validator", validator.Program)
 	if err != nil {
 		return "", err
 	}
-	v.stdin = problem.Bytes(text.Clean(in))
+	v.stdin, v.args = problem.Bytes(text.Clean(in)), validator.Args
 	f, err := r.invoke(ctx, v)
 	switch {
 	case err != nil:

@@ -16,6 +16,8 @@ const (
 	outputFile  = "output"
 	answerFile  = "answer"
 	feedbackDir = "feedback/"
+	scoreFile   = "score"
+	messageFile = "message"
 )
 
 // refereeCall is a checker's or an interactor's run, with the contestant's
@@ -27,6 +29,8 @@ func (r *Runner) refereeCall(ctx context.Context, role string, referee *problem.
 	if referee.Protocol == problem.ICPC {
 		v.files[feedbackDir] = nil
 		v.args = []string{inputFile, answerFile, feedbackDir}
+	} else if referee.Protocol == problem.Lemon {
+		v.args = append(v.args, fmt.Sprint(lemonMarks(e.worth)), scoreFile, messageFile)
 	}
 	v.args = append(v.args, referee.Args...)
 	return v, err
@@ -72,6 +76,8 @@ func (r ruling) apply(c *Case, e exercise) error {
 	read := r.testlib
 	if r.protocol == problem.ICPC {
 		read = func() (float64, string, error) { return r.icpc(e.worth) }
+	} else if r.protocol == problem.Lemon {
+		read = func() (float64, string, error) { return r.lemon(e.worth) }
 	}
 	credit, message, err := read()
 	if err != nil {
@@ -142,6 +148,24 @@ func (r ruling) icpc(worth float64) (credit float64, message string, err error) 
 		credit = 1
 	}
 	return credit, cmp.Or(message, "score "+written), nil
+}
+
+// lemonMarks is the full score that a Lemon checker is told, which must be a whole number.
+func lemonMarks(worth float64) int {
+	if whole := int(round(worth)); whole > 0 && float64(whole) == round(worth) {
+		return whole
+	}
+	return 100
+}
+
+func (r ruling) lemon(worth float64) (credit float64, message string, err error) {
+	if !r.Succeeded() {
+		return 0, "", juryFailure(r.role, r.call, r.finished)
+	}
+	if _, err := fmt.Sscan(excerpt(r.output(scoreFile)), &credit); err != nil {
+		return 0, "", r.nonsense("it wrote no score")
+	}
+	return min(1, credit/float64(lemonMarks(worth))), firstLine(excerpt(r.output(messageFile))), nil
 }
 
 func (r ruling) nonsense(format string, args ...any) error {

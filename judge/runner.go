@@ -155,10 +155,15 @@ func (r *Runner) discard(v invocation) {
 // solution is how the problem has a solution run on an input.
 func (r *Runner) solution(program *language.Program, limits sandbox.Limits, in problem.Data) invocation {
 	v := invocation{boxKey: boxKey{program: program}, limits: limits}
-	if p := r.jury.Problem; p.InputFile != "" {
-		v.files = map[string]opener{p.InputFile: in}
+	p := r.jury.Problem
+	v.files = map[string]opener{}
+	for name, data := range p.Included(program.Language) {
+		v.files[name] = problem.Bytes(data)
+	}
+	if p.InputFile != "" {
+		v.files[p.InputFile] = in
 	} else {
-		v.stdin, v.warm = in, r.Warm && !r.cold[program] && p.Interactor == nil
+		v.stdin, v.warm = in, r.Warm && !r.cold[program] && p.Interactor == nil && p.Include == ""
 	}
 	return v
 }
@@ -183,12 +188,16 @@ type exercise struct {
 	in, answer problem.Data
 	worth      float64       // in points, if known
 	limit      time.Duration // if not the problem's
+	memory     text.Size     // likewise
+	report     *[]byte       // if set, gets what the interactor wrote, in place of the checker
 }
 
 func (r *Runner) run(ctx context.Context, program *language.Program, e exercise) (c Case, err error) {
 	p := r.jury.Problem
 	limit, memory := r.jury.Limits(program)
-	limit = cmp.Or(e.limit, limit)
+	if limit = cmp.Or(e.limit, limit); !program.Sanitized {
+		memory = cmp.Or(e.memory, memory)
+	}
 	// It runs on past the limit, to show whether it is near enough to try again.
 	v := r.solution(program, sandbox.Limits{CPU: limit + limit*3/10, Wall: 2*limit + time.Second, Memory: int64(memory), Output: int64(p.OutputLimit)}, e.in)
 	if p.Interactor != nil {
@@ -225,7 +234,7 @@ func (r *Runner) batch(ctx context.Context, v invocation, limit time.Duration, e
 	}
 	start, err := readAll(output, r.Keep)
 	c.Output, c.Stderr = string(start), v.program.Explain(f.Stderr).Stderr
-	if err == nil && c.Verdict == WA && c.Output == "" {
+	if err == nil && c.Verdict == WA && c.Output == "" && p.Include == "" {
 		c.Note, err = r.explainSilence(f, c.Note)
 	}
 	return c, err
@@ -242,7 +251,11 @@ func (r *Runner) compare(c *Case, answer problem.Data, output opener) error {
 		return err
 	}
 	defer got.Close()
-	difference, err := r.comparer.Compare(expected, got)
+	var want, have io.Reader = expected, got
+	if r.jury.Problem.SqueezeBlanks {
+		want, have = &squeezer{Reader: want}, &squeezer{Reader: have}
+	}
+	difference, err := r.comparer.Compare(want, have)
 	if difference != nil {
 		c.fail(WA, "%v", difference)
 	}

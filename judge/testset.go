@@ -48,7 +48,7 @@ func (j *Jury) Tests(ctx context.Context) ([]*Test, error) {
 		}
 		seen := map[[sha256.Size]byte]bool{}
 		tests = slices.DeleteFunc(tests, func(t *Test) bool {
-			if t.File != "" || t.dropped {
+			if t.File != "" || t.Scripted || t.dropped {
 				return t.dropped
 			}
 			repeated := seen[t.digest]
@@ -191,7 +191,7 @@ func (r *Runner) Load(ctx context.Context, t *Test) (in, answer problem.Data, er
 	}
 	solve := func() ([]byte, error) { return r.Solve(ctx, data) }
 	var solved []byte
-	if p := r.jury.Problem; p.Solver != nil || p.Reference == "" {
+	if p := r.jury.Problem; p.Solver != nil || p.Reference == "" || p.Interactor != nil {
 		solved, err = solve()
 	} else {
 		solved, err = r.remembered(ctx, "reference", p.Reference, []string{p.InputFile, p.OutputFile, string(data)}, solve)

@@ -15,12 +15,13 @@ import (
 
 	"grader/judge"
 	"grader/judge/language"
+	"grader/judge/problem"
 	"grader/judge/stress"
 	"grader/judge/text"
 )
 
-// SolutionsDir holds the jury's solutions. The underscore hides it from the go tool.
-const SolutionsDir = "_solutions"
+// SolutionsDir holds the jury's solutions.
+const SolutionsDir = problem.SolutionsDir
 
 // A Solution is one of the jury's, judged.
 type Solution struct {
@@ -34,10 +35,12 @@ type Solution struct {
 
 // A Label is what a solution should get. It is the part of the file's name
 // before two underscores: verdicts, any of which will do, and perhaps a score,
-// as in AC__dp.cpp, RE-MLE__deep.cpp and TLE-30__slow.cpp.
+// as in AC__dp.cpp, RE-MLE__deep.cpp and TLE-30__slow.cpp. FAIL stands for
+// every way to fail a test, and PARTIAL for that with some of the score.
 type Label struct {
 	Verdicts []judge.Verdict
 	Score    *float64
+	Partial  bool
 }
 
 // ParseLabel reports false for a name that has no label.
@@ -47,6 +50,8 @@ func ParseLabel(file string) (l Label, ok bool) {
 		var verdict judge.Verdict
 		if score, err := strconv.ParseFloat(word, 64); err == nil {
 			l.Score = &score
+		} else if word == "FAIL" || word == "PARTIAL" {
+			l.Verdicts, l.Partial = append(l.Verdicts, judge.WA, judge.TLE, judge.MLE, judge.OLE, judge.RE), word == "PARTIAL"
 		} else if word != "" && verdict.UnmarshalText([]byte(word)) == nil {
 			l.Verdicts = append(l.Verdicts, verdict)
 		} else {
@@ -60,12 +65,17 @@ func (l Label) String() string {
 	label := strings.ReplaceAll(strings.Trim(fmt.Sprint(l.Verdicts), "[]"), " ", " or ")
 	if l.Score != nil {
 		label += fmt.Sprint(" with score ", *l.Score)
+	} else if l.Partial {
+		label += " with some score"
 	}
 	return label
 }
 
 // Met reports whether a result is what the label says.
 func (l Label) Met(r judge.Result) bool {
+	if l.Partial && r.Score == 0 {
+		return false
+	}
 	return slices.Contains(l.Verdicts, r.Verdict) && (l.Score == nil || *l.Score-0.01 < r.Score && r.Score < *l.Score+0.01)
 }
 
@@ -83,13 +93,7 @@ func (v *verification) list(ctx context.Context) error {
 			}
 			continue
 		}
-		if s.source, err = p.Source(s.File); err != nil {
-			return err
-		}
-		l, err := builder.Languages.Of(s.source)
-		if err == nil {
-			_, err = builder.Toolchain(ctx, l)
-		}
+		s.source, err = v.jury.Solution(ctx, s.File)
 		if _, fault := errors.AsType[*text.Fault](err); fault {
 			v.note("solutions", Warning, "%s was not judged: %v", entry.Name(), err)
 		} else if err != nil {

@@ -42,6 +42,11 @@ func (v *verification) checkTests(ctx context.Context) error {
 			return err
 		}
 		parsed, objection, err := r.Validate(ctx, in)
+		for _, validator := range p.Validators {
+			if err == nil && objection == "" && validator.Tests.Match(t.Name) {
+				objection, err = r.ObjectionOf(ctx, validator, in)
+			}
+		}
 		if found[i].illegal = objection; err != nil || objection != "" {
 			return err
 		}
@@ -68,7 +73,7 @@ func (v *verification) checkTests(ctx context.Context) error {
 		return err
 	}
 
-	if p.Description == nil && p.Validator == "" {
+	if p.Description == nil && p.Validator == "" && len(p.Validators) == 0 {
 		v.note("inputs", Warning, "nothing says which inputs are legal; add [input] or a validator")
 	} else if v.blame("inputs", found, func(e examined) string { return e.illegal }) {
 		v.note("inputs", Passed, "all %d are legal", len(found))

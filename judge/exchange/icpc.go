@@ -1,0 +1,238 @@
+package exchange
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"math"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"grader/judge"
+	"grader/judge/cache"
+	"grader/judge/compare"
+	"grader/judge/language"
+	"grader/judge/problem"
+	"grader/judge/problem/foreign"
+	"grader/judge/verify"
+)
+
+type icpcSettings struct {
+	Version  string            `yaml:"problem_format_version"`
+	Type     []string          `yaml:"type,flow"`
+	Name     map[string]string `yaml:"name"`
+	UUID     string            `yaml:"uuid"`
+	Keywords []string          `yaml:"keywords,omitempty,flow"`
+	Limits   struct {
+		Time   float64 `yaml:"time_limit"`
+		Memory int64   `yaml:"memory"`
+		Output int64   `yaml:"output"`
+	} `yaml:"limits"`
+}
+
+type icpcGroup struct {
+	MaxScore    *int     `yaml:"max_score,omitempty"`
+	Aggregation string   `yaml:"score_aggregation,omitempty"`
+	RequirePass []string `yaml:"require_pass,omitempty,flow"`
+	Args        []string `yaml:"output_validator_args,omitempty,flow"`
+}
+
+// planICPC follows version 2025-09.
+func (e *export) planICPC() {
+	e.refuseIf(e.InputFile != "" || e.OutputFile != "", "an input or output file")
+	e.refuseIf(len(e.Limits) > 0, "limits that differ between tests")
+	scored := len(e.Subtasks) > 1 || e.Subtasks[0].Scoring == problem.Each
+	id := cache.Key(e.Name, e.Title)
+	s := icpcSettings{
+		Version: "2025-09", Type: []string{"pass-fail"}, Name: map[string]string{},
+		UUID: id[:8] + "-" + id[8:12] + "-8" + id[13:16] + "-8" + id[17:20] + "-" + id[20:],
+	}
+	if scored {
+		s.Type[0] = "scoring"
+	}
+	if e.Interactor != nil {
+		s.Type = append(s.Type, "interactive")
+	}
+	if !e.PyPy {
+		s.Keywords = []string{foreign.CPythonKeyword}
+	}
+	for _, lang := range e.planStatements() {
+		s.Name[lang] = e.Title
+	}
+	s.Limits.Time, s.Limits.Memory, s.Limits.Output = time.Duration(e.TimeLimit).Seconds(), mebibytes(e.MemoryLimit), mebibytes(e.OutputLimit)
+	putYAML(e, "problem.yaml", s)
+	e.files[".timelimit"] = fmt.Appendln(nil, s.Limits.Time) // DOMjudge's
+	e.planData(scored, e.planValidator(scored))
+	e.planSolutions(scored)
+}
+
+// planStatements returns their languages.
+func (e *export) planStatements() (languages []string) {
+	translations, _ := fs.Glob(e.Files, "statement.*.*")
+	for _, file := range append(translations, "statement.en.md") {
+		lang := strings.Split(file, ".")[1]
+		if slices.Contains(languages, lang) {
+			continue
+		}
+		languages = append(languages, lang)
+		if shown := e.StatementFile(lang); shown == "" || path.Ext(shown) == ".md" {
+			e.files["statement/problem."+lang+".md"] = []byte(e.Statement(lang))
+		} else {
+			e.copy("statement/problem."+lang+path.Ext(shown), shown)
+		}
+	}
+	for _, name := range e.Attachments() {
+		dir := "attachments"
+		if slices.Contains([]string{".png", ".jpg", ".jpeg", ".svg"}, path.Ext(name)) {
+			dir = "statement"
+		}
+		e.copy(path.Join(dir, name), path.Join(problem.AttachmentsDir, name))
+	}
+	if editorial := e.Document("editorial", "en"); editorial != "" {
+		e.files["solution/solution.en.md"] = []byte(editorial)
+	}
+	return languages
+}
+
+// planValidator returns the output validator's arguments. The default one cannot compare lines.
+func (e *export) planValidator(scored bool) (args []string) {
+	referee := cmp.Or(e.Checker, e.Interactor)
+	if referee == nil && e.mode() != compare.Lines && !e.SqueezeBlanks {
+		rule := e.Rule()
+		if !rule.IgnoreCase {
+			args = append(args, "case_sensitive")
+		}
+		if e.mode() == compare.Exact {
+			args = append(args, "space_change_sensitive")
+		}
+		if rule.Absolute > 0 {
+			args = append(args, "float_absolute_tolerance", fmt.Sprint(rule.Absolute))
+		}
+		if rule.Relative > 0 {
+			args = append(args, "float_relative_tolerance", fmt.Sprint(rule.Relative))
+		}
+		return args
+	}
+	s, protocol := e.comparer(), problem.Testlib
+	if referee != nil {
+		s, protocol, args = e.source(referee.Program), cmp.Or(referee.Protocol, problem.Testlib), referee.Args
+	}
+	const dir = "output_validator/"
+	e.planProgram(dir, s)
+	e.refuseIf(protocol == problem.Lemon, "a Lemon checker")
+	if protocol != problem.Testlib {
+		return args
+	}
+	interactive, scored := e.Interactor != nil, scored && referee != nil
+	switch extension := path.Ext(s.Name); extension {
+	case ".c", ".cc", ".cpp", ".cxx":
+		e.files[dir+"adapter"+strings.NewReplacer(".cc", ".cpp", ".cxx", ".cpp").Replace(extension)] = shipped("adapter.c",
+			"#include <stdbool.h>\nstatic const bool interactive = %v, scored = %v;\n\n", interactive, scored)
+	case ".py":
+		e.files[dir+"referee.py"], e.files[dir+"__init__.py"] = s.Text, []byte{}
+		if name := path.Base(s.Name); name != "referee.py" {
+			delete(e.files, dir+name)
+		}
+		python := map[bool]string{false: "False", true: "True"}
+		e.files[dir+"__main__.py"] = shipped("adapter.py", "INTERACTIVE, SCORED = %s, %s\n\n", python[interactive], python[scored])
+	default:
+		e.refuseIf(true, "a testlib checker or interactor that is not in C, C++ or Python")
+	}
+	return args
+}
+
+// planProgram puts a program's files in dir, which ends in a slash.
+func (e *export) planProgram(dir string, s language.Source) {
+	e.files[dir+path.Base(s.Name)] = s.Text
+	for name, data := range s.Beside {
+		e.files[dir+name] = data
+	}
+}
+
+// planData gives each group a copy of its tests, since not every system follows links.
+func (e *export) planData(scored bool, args []string) {
+	names := map[*judge.Test]string{}
+	unsafe := regexp.MustCompile(`[^a-zA-Z0-9_-]+`)
+	onlySamples := !slices.ContainsFunc(e.tests, func(t *judge.Test) bool { return !t.Sample })
+	for i, t := range e.tests {
+		names[t] = numbered(i+1, len(e.tests)) + "-" + unsafe.ReplaceAllString(t.Name, "-")
+		if t.Sample {
+			e.copies[t] = []string{"data/sample/" + names[t]}
+		}
+		if !scored && (!t.Sample || onlySamples) {
+			e.copies[t] = append(e.copies[t], "data/secret/"+names[t])
+		}
+	}
+	settings := map[string]icpcGroup{"sample": {Args: args}, "secret": {Args: args}}
+	whole := func(score float64) *int {
+		e.refuseIf(score != math.Trunc(score), "a subtask whose score is not a whole number")
+		return new(int(score))
+	}
+	name := func(number int) string { return "secret/group" + numbered(number, len(e.Subtasks)) }
+	for _, g := range e.groups(func(t *judge.Test) bool { return t.Sample }) {
+		if !scored {
+			break
+		}
+		own := icpcGroup{MaxScore: whole(g.Score), Aggregation: "pass-fail", Args: args}
+		if g.Scoring == problem.Each {
+			own.Aggregation = "sum"
+		} else if e.Checker != nil || e.Interactor != nil {
+			own.Aggregation = "min"
+		}
+		for _, number := range g.Needs {
+			own.RequirePass = append(own.RequirePass, name(number))
+		}
+		settings[name(g.number)], settings["secret"] = own, icpcGroup{MaxScore: whole(e.MaxScore()), Args: args}
+		for _, t := range g.tests {
+			e.copies[t] = append(e.copies[t], "data/"+name(g.number)+"/"+names[t])
+		}
+	}
+	for dir, own := range settings {
+		if own.MaxScore != nil || len(own.Args) > 0 {
+			putYAML(e, "data/"+dir+"/test_group.yaml", own)
+		}
+	}
+}
+
+// numbered pads a number so that lexical order is numeric order.
+func numbered(n, most int) string { return fmt.Sprintf("%0*d", len(fmt.Sprint(most)), n) }
+
+// planSolutions leaves out those that may be either accepted or not, for which there is no folder.
+func (e *export) planSolutions(scored bool) {
+	entries, _ := fs.ReadDir(e.Files, problem.SolutionsDir)
+	type expectation struct{ Score float64 }
+	scores := map[string]expectation{}
+	for _, entry := range entries {
+		label, ok := verify.ParseLabel(entry.Name())
+		if !ok || len(label.Verdicts) > 1 && slices.Contains(label.Verdicts, judge.AC) || slices.Contains(label.Verdicts, judge.CE) {
+			continue
+		}
+		folders := map[judge.Verdict]string{
+			judge.AC: "accepted", judge.WA: "wrong_answer", judge.TLE: "time_limit_exceeded",
+			judge.RE: "run_time_error", judge.MLE: "run_time_error", judge.OLE: "run_time_error",
+		}
+		folder := folders[label.Verdicts[0]]
+		if slices.ContainsFunc(label.Verdicts, func(v judge.Verdict) bool { return folders[v] != folder }) {
+			folder = "rejected"
+		}
+		_, name, _ := strings.Cut(entry.Name(), "__")
+		if e.files[path.Join("submissions", folder, name)] != nil {
+			name = entry.Name()
+		}
+		name = path.Join(folder, name)
+		if s := e.source(path.Join(problem.SolutionsDir, entry.Name())); entry.IsDir() || len(s.Beside) > 0 {
+			e.planProgram("submissions/"+name+"/", s)
+		} else {
+			e.files["submissions/"+name] = s.Text
+		}
+		if label.Score != nil && scored {
+			scores[name] = expectation{*label.Score}
+		}
+	}
+	if len(scores) > 0 {
+		putYAML(e, "submissions/submissions.yaml", scores)
+	}
+}
