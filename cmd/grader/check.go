@@ -24,8 +24,8 @@ func (f *sourceFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.sanitize, "sanitize", false, "build with run-time checks, to catch overruns and undefined behaviour")
 }
 
-// read returns a source whose language is known and installed.
-func (f sourceFlags) read(ctx context.Context, j *judge.Judge, file string) (language.Source, error) {
+// installedSource reads a source whose language is known and installed.
+func (a *app) installedSource(ctx context.Context, j *judge.Judge, file string, f sourceFlags) (language.Source, error) {
 	s, err := readSource(file)
 	if err != nil {
 		return s, err
@@ -36,7 +36,8 @@ func (f sourceFlags) read(ctx context.Context, j *judge.Judge, file string) (lan
 		return s, err
 	}
 	if f.sanitize && l.Sanitize == "" {
-		return s, text.Faultf("--sanitize has no checks to add to %s", l.Name).WithHint("it is for C, C++, Rust and Pascal sources")
+		a.err.clearProgress()
+		a.err.printf("%s --sanitize has no checks to add to %s\n", a.err.warn("note:"), printable(file))
 	}
 	_, err = j.Builder.Toolchain(ctx, l)
 	return s, err
@@ -83,7 +84,7 @@ func (c *check) run(ctx context.Context, name string, files []string) error {
 	defer jury.Close()
 	sources := make([]language.Source, len(files))
 	for i, file := range files {
-		if sources[i], err = c.read(ctx, jury.Judge, file); err != nil {
+		if sources[i], err = c.installedSource(ctx, jury.Judge, file, c.sourceFlags); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,6 +42,9 @@ type app struct {
 	noSandbox  bool
 }
 
+// version is set by the linker in a release.
+var version string
+
 func main() { os.Exit(run()) }
 
 func run() int {
@@ -70,7 +74,7 @@ func (a *app) root() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	if info, ok := debug.ReadBuildInfo(); ok {
-		root.Version = info.Main.Version
+		root.Version = cmp.Or(version, info.Main.Version)
 	}
 	root.PersistentFlags().StringVar(&a.configFile, "config", "", "read settings from `FILE` (default ./judge.toml, if there is one)")
 	root.AddCommand(

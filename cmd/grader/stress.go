@@ -146,14 +146,14 @@ func (s *stressTest) chooseCases(hunt *stress.Hunt, p *problem.Problem) (err err
 
 // build compiles the solution and the jury's programs side by side.
 func (s *stressTest) build(ctx context.Context, hunt *stress.Hunt, file string) error {
-	source, err := s.read(ctx, hunt.Jury.Judge, file)
+	source, err := s.installedSource(ctx, hunt.Jury.Judge, file, s.sourceFlags)
 	if err != nil {
 		return err
 	}
 	own := map[string]language.Source{}
 	for _, name := range []string{s.reference, s.generator} {
 		if name != "" {
-			if own[name], err = (sourceFlags{}).read(ctx, hunt.Jury.Judge, name); err != nil {
+			if own[name], err = s.installedSource(ctx, hunt.Jury.Judge, name, sourceFlags{}); err != nil {
 				return err
 			}
 		}

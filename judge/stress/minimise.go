@@ -98,18 +98,16 @@ func (h *Hunt) minimise(ctx context.Context, found Counterexample) (*Counterexam
 // One is enough where runs are slow.
 func (h *Hunt) repeat(ctx context.Context, r *judge.Runner, in []byte, verdict judge.Verdict) (failed []Counterexample, err error) {
 	r.Keep = keptOutput
-	var a attempt
-	for i := range repeats {
-		if i == 0 || a.Wall+a.solving < 2*slow {
-			if a, err = h.attempt(ctx, r, in, false); err != nil {
-				return nil, err
-			}
+	a, err := h.attempt(ctx, r, in, false)
+	for i := 0; i < repeats && err == nil; i++ {
+		if i > 0 && a.CPU < 2*slow {
+			a.Case, err = r.Run(ctx, h.Program, problem.Bytes(in), problem.Bytes(a.Answer))
 		}
 		if a.Verdict == verdict {
 			failed = append(failed, a.Counterexample)
 		}
 	}
-	return failed, nil
+	return failed, err
 }
 
 // shrink returns the smallest legal input found that fails in the same way.
