@@ -94,7 +94,7 @@ func (a *app) exportCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().Func("format", "write for `SYSTEM`: icpc (the default), hydro or luogu", func(s string) error { return format.UnmarshalText([]byte(s)) })
+	cmd.Flags().Func("format", "write for `SYSTEM`: icpc (the default), icpc-legacy, hydro or luogu", func(s string) error { return format.UnmarshalText([]byte(s)) })
 	flags.add(cmd)
 	a.runFlags(cmd)
 	return cmd

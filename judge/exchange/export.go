@@ -25,15 +25,16 @@ type Format string
 
 // The formats.
 const (
-	ICPC  Format = "icpc"
-	Hydro Format = "hydro"
-	Luogu Format = "luogu"
+	ICPC   Format = "icpc" // version 2025-09
+	Legacy Format = "icpc-legacy"
+	Hydro  Format = "hydro"
+	Luogu  Format = "luogu"
 )
 
 // UnmarshalText refuses an unknown format.
 func (f *Format) UnmarshalText(data []byte) error {
-	if *f = Format(bytes.ToLower(data)); !slices.Contains([]Format{ICPC, Hydro, Luogu}, *f) {
-		return fmt.Errorf("%q is not icpc, hydro or luogu", data)
+	if *f = Format(bytes.ToLower(data)); !slices.Contains([]Format{ICPC, Legacy, Hydro, Luogu}, *f) {
+		return fmt.Errorf("%q is not icpc, icpc-legacy, hydro or luogu", data)
 	}
 	return nil
 }
@@ -65,7 +66,7 @@ func Export(ctx context.Context, jury *judge.Jury, format Format, write func(nam
 	e.refuseIf(e.Checker != nil && e.Interactor != nil, "a checker as well as an interactor")
 	extension := ".out"
 	switch format {
-	case ICPC:
+	case ICPC, Legacy:
 		e.planICPC()
 		extension = ".ans"
 	case Hydro:

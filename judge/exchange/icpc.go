@@ -26,11 +26,13 @@ type icpcSettings struct {
 	Name     map[string]string `yaml:"name"`
 	UUID     string            `yaml:"uuid"`
 	Keywords []string          `yaml:"keywords,omitempty,flow"`
-	Limits   struct {
-		Time   float64 `yaml:"time_limit"`
-		Memory int64   `yaml:"memory"`
-		Output int64   `yaml:"output"`
-	} `yaml:"limits"`
+	Limits   icpcLimits        `yaml:"limits"`
+}
+
+type icpcLimits struct {
+	Time   float64 `yaml:"time_limit,omitempty"`
+	Memory int64   `yaml:"memory"`
+	Output int64   `yaml:"output"`
 }
 
 type icpcGroup struct {
@@ -40,17 +42,17 @@ type icpcGroup struct {
 	Args        []string `yaml:"output_validator_args,omitempty,flow"`
 }
 
-// planICPC follows version 2025-09.
+// planICPC is for both versions.
 func (e *export) planICPC() {
 	e.refuseIf(e.InputFile != "" || e.OutputFile != "", "an input or output file")
 	e.refuseIf(len(e.Limits) > 0, "limits that differ between tests")
-	scored := len(e.Subtasks) > 1 || e.Subtasks[0].Scoring == problem.Each
 	id := cache.Key(e.Name, e.Title)
 	s := icpcSettings{
 		Version: "2025-09", Type: []string{"pass-fail"}, Name: map[string]string{},
-		UUID: id[:8] + "-" + id[8:12] + "-8" + id[13:16] + "-8" + id[17:20] + "-" + id[20:],
+		UUID:   id[:8] + "-" + id[8:12] + "-8" + id[13:16] + "-8" + id[17:20] + "-" + id[20:],
+		Limits: icpcLimits{time.Duration(e.TimeLimit).Seconds(), mebibytes(e.MemoryLimit), mebibytes(e.OutputLimit)},
 	}
-	if scored {
+	if e.scored() {
 		s.Type[0] = "scoring"
 	}
 	if e.Interactor != nil {
@@ -62,15 +64,29 @@ func (e *export) planICPC() {
 	for _, lang := range e.planStatements() {
 		s.Name[lang] = e.Title
 	}
-	s.Limits.Time, s.Limits.Memory, s.Limits.Output = time.Duration(e.TimeLimit).Seconds(), mebibytes(e.MemoryLimit), mebibytes(e.OutputLimit)
-	putYAML(e, "problem.yaml", s)
 	e.files[".timelimit"] = fmt.Appendln(nil, s.Limits.Time) // DOMjudge's
-	e.planData(scored, e.planValidator(scored))
-	e.planSolutions(scored)
+	args, groups := e.planValidator(), e.planData()
+	if e.planSolutions(); e.format == Legacy {
+		e.planLegacySettings(s, args, groups)
+		return
+	}
+	putYAML(e, "problem.yaml", s)
+	e.planGroups(args, groups)
+}
+
+func (e *export) scored() bool { return len(e.Subtasks) > 1 || e.Subtasks[0].Scoring == problem.Each }
+
+// byVersion chooses between a name in 2025-09 and the one that it replaced.
+func (e *export) byVersion(current, legacy string) string {
+	if e.format == Legacy {
+		return legacy
+	}
+	return current
 }
 
 // planStatements returns their languages.
 func (e *export) planStatements() (languages []string) {
+	statements := e.byVersion("statement", "problem_statement")
 	translations, _ := fs.Glob(e.Files, "statement.*.*")
 	for _, file := range append(translations, "statement.en.md") {
 		lang := strings.Split(file, ".")[1]
@@ -79,28 +95,33 @@ func (e *export) planStatements() (languages []string) {
 		}
 		languages = append(languages, lang)
 		if shown := e.StatementFile(lang); shown == "" || path.Ext(shown) == ".md" {
-			e.files["statement/problem."+lang+".md"] = []byte(e.Statement(lang))
+			e.files[statements+"/problem."+lang+".md"] = []byte(e.Statement(lang))
 		} else {
-			e.copy("statement/problem."+lang+path.Ext(shown), shown)
+			e.copy(statements+"/problem."+lang+path.Ext(shown), shown)
 		}
 	}
 	for _, name := range e.Attachments() {
 		dir := "attachments"
 		if slices.Contains([]string{".png", ".jpg", ".jpeg", ".svg"}, path.Ext(name)) {
-			dir = "statement"
+			dir = statements
 		}
 		e.copy(path.Join(dir, name), path.Join(problem.AttachmentsDir, name))
 	}
-	if editorial := e.Document("editorial", "en"); editorial != "" {
+	if editorial := e.Document("editorial", "en"); editorial != "" && e.format == ICPC {
 		e.files["solution/solution.en.md"] = []byte(editorial)
 	}
 	return languages
 }
 
-// planValidator returns the output validator's arguments. The default one cannot compare lines.
-func (e *export) planValidator(scored bool) (args []string) {
+// needsValidator is also true for comparing lines, which the default validator cannot do.
+func (e *export) needsValidator() bool {
+	return e.Checker != nil || e.Interactor != nil || e.mode() == compare.Lines || e.SqueezeBlanks
+}
+
+// planValidator returns the output validator's arguments.
+func (e *export) planValidator() (args []string) {
 	referee := cmp.Or(e.Checker, e.Interactor)
-	if referee == nil && e.mode() != compare.Lines && !e.SqueezeBlanks {
+	if !e.needsValidator() {
 		rule := e.Rule()
 		if !rule.IgnoreCase {
 			args = append(args, "case_sensitive")
@@ -120,13 +141,14 @@ func (e *export) planValidator(scored bool) (args []string) {
 	if referee != nil {
 		s, protocol, args = e.source(referee.Program), cmp.Or(referee.Protocol, problem.Testlib), referee.Args
 	}
-	const dir = "output_validator/"
+	dir := e.byVersion("output_validator/", "output_validators/validator/")
 	e.planProgram(dir, s)
 	e.refuseIf(protocol == problem.Lemon, "a Lemon checker")
+	e.refuseIf(e.format == Legacy && e.scored() && regexp.MustCompile(`quitp|_pc\(|["']points\b|partially correct|score(_multiplier)?\.txt`).Match(s.Text), "a checker that gives part of a score")
 	if protocol != problem.Testlib {
 		return args
 	}
-	interactive, scored := e.Interactor != nil, scored && referee != nil
+	interactive, scored := e.Interactor != nil, e.scored() && referee != nil && e.format == ICPC
 	switch extension := path.Ext(s.Name); extension {
 	case ".c", ".cc", ".cpp", ".cxx":
 		e.files[dir+"adapter"+strings.NewReplacer(".cc", ".cpp", ".cxx", ".cpp").Replace(extension)] = shipped("adapter.c",
@@ -137,7 +159,7 @@ func (e *export) planValidator(scored bool) (args []string) {
 			delete(e.files, dir+name)
 		}
 		python := map[bool]string{false: "False", true: "True"}
-		e.files[dir+"__main__.py"] = shipped("adapter.py", "INTERACTIVE, SCORED = %s, %s\n\n", python[interactive], python[scored])
+		e.files[dir+e.byVersion("__main__.py", "main.py")] = shipped("adapter.py", "INTERACTIVE, SCORED = %s, %s\n\n", python[interactive], python[scored])
 	default:
 		e.refuseIf(true, "a testlib checker or interactor that is not in C, C++ or Python")
 	}
@@ -152,8 +174,9 @@ func (e *export) planProgram(dir string, s language.Source) {
 	}
 }
 
-// planData gives each group a copy of its tests, since not every system follows links.
-func (e *export) planData(scored bool, args []string) {
+// planData returns the groups, if the problem is scored. Each has a copy of its
+// tests, since not every system follows links.
+func (e *export) planData() (groups []group) {
 	names := map[*judge.Test]string{}
 	unsafe := regexp.MustCompile(`[^a-zA-Z0-9_-]+`)
 	onlySamples := !slices.ContainsFunc(e.tests, func(t *judge.Test) bool { return !t.Sample })
@@ -162,46 +185,59 @@ func (e *export) planData(scored bool, args []string) {
 		if t.Sample {
 			e.copies[t] = []string{"data/sample/" + names[t]}
 		}
-		if !scored && (!t.Sample || onlySamples) {
+		if !e.scored() && (!t.Sample || onlySamples) {
 			e.copies[t] = append(e.copies[t], "data/secret/"+names[t])
 		}
 	}
-	settings := map[string]icpcGroup{"sample": {Args: args}, "secret": {Args: args}}
+	if e.scored() {
+		groups = e.groups(func(t *judge.Test) bool { return t.Sample })
+	}
+	for _, g := range groups {
+		for _, t := range g.tests {
+			e.copies[t] = append(e.copies[t], path.Join("data", e.groupName(g.number), names[t]))
+		}
+	}
+	return groups
+}
+
+func (e *export) groupName(number int) string {
+	return "secret/group" + numbered(number, len(e.Subtasks))
+}
+
+func (e *export) planGroups(args []string, groups []group) {
+	put := func(name string, settings icpcGroup) {
+		if settings.Args = args; settings.MaxScore != nil || len(args) > 0 {
+			putYAML(e, "data/"+name+"/test_group.yaml", settings)
+		}
+	}
 	whole := func(score float64) *int {
 		e.refuseIf(score != math.Trunc(score), "a subtask whose score is not a whole number")
 		return new(int(score))
 	}
-	name := func(number int) string { return "secret/group" + numbered(number, len(e.Subtasks)) }
-	for _, g := range e.groups(func(t *judge.Test) bool { return t.Sample }) {
-		if !scored {
-			break
-		}
-		own := icpcGroup{MaxScore: whole(g.Score), Aggregation: "pass-fail", Args: args}
+	var secret icpcGroup
+	for _, g := range groups {
+		own := icpcGroup{MaxScore: whole(g.Score), Aggregation: "pass-fail"}
+		needed := slices.ContainsFunc(groups, func(other group) bool { return slices.Contains(other.Needs, g.number) })
 		if g.Scoring == problem.Each {
 			own.Aggregation = "sum"
-		} else if e.Checker != nil || e.Interactor != nil {
+		} else if (e.Checker != nil || e.Interactor != nil) && !needed { // require_pass may name only pass-fail groups
 			own.Aggregation = "min"
 		}
 		for _, number := range g.Needs {
-			own.RequirePass = append(own.RequirePass, name(number))
+			own.RequirePass = append(own.RequirePass, e.groupName(number))
 		}
-		settings[name(g.number)], settings["secret"] = own, icpcGroup{MaxScore: whole(e.MaxScore()), Args: args}
-		for _, t := range g.tests {
-			e.copies[t] = append(e.copies[t], "data/"+name(g.number)+"/"+names[t])
-		}
+		put(e.groupName(g.number), own)
+		secret.MaxScore = whole(e.MaxScore())
 	}
-	for dir, own := range settings {
-		if own.MaxScore != nil || len(own.Args) > 0 {
-			putYAML(e, "data/"+dir+"/test_group.yaml", own)
-		}
-	}
+	put("sample", icpcGroup{})
+	put("secret", secret)
 }
 
 // numbered pads a number so that lexical order is numeric order.
 func numbered(n, most int) string { return fmt.Sprintf("%0*d", len(fmt.Sprint(most)), n) }
 
 // planSolutions leaves out those that may be either accepted or not, for which there is no folder.
-func (e *export) planSolutions(scored bool) {
+func (e *export) planSolutions() {
 	entries, _ := fs.ReadDir(e.Files, problem.SolutionsDir)
 	type expectation struct{ Score float64 }
 	scores := map[string]expectation{}
@@ -218,6 +254,9 @@ func (e *export) planSolutions(scored bool) {
 		if slices.ContainsFunc(label.Verdicts, func(v judge.Verdict) bool { return folders[v] != folder }) {
 			folder = "rejected"
 		}
+		if e.format == Legacy && e.scored() && folder != "accepted" && (label.Partial || label.Score != nil && *label.Score > 0) {
+			folder = "partially_accepted"
+		}
 		_, name, _ := strings.Cut(entry.Name(), "__")
 		if e.files[path.Join("submissions", folder, name)] != nil {
 			name = entry.Name()
@@ -228,7 +267,7 @@ func (e *export) planSolutions(scored bool) {
 		} else {
 			e.files["submissions/"+name] = s.Text
 		}
-		if label.Score != nil && scored {
+		if label.Score != nil && e.scored() && e.format == ICPC {
 			scores[name] = expectation{*label.Score}
 		}
 	}

@@ -103,9 +103,10 @@ func (f *folder) walk(dir string) (paths []string) {
 		return []string{dir}
 	}
 	for _, child := range f.list(dir) {
-		if f.isDir(child) {
+		// A link that is broken matters only if it is used. One that leaves or loops may be a folder of tests.
+		if info, err := fs.Stat(f.files, child); err == nil && info.IsDir() {
 			paths = append(paths, f.walk(child)...)
-		} else {
+		} else if errors.Is(err, fs.ErrNotExist) || f.check(child, err) {
 			paths = append(paths, child)
 		}
 	}

@@ -54,7 +54,7 @@ func (d *draft) adoptChecker(dir string) {
 		case name == "checker.cpp":
 			d.Checker = &problem.Referee{Program: d.program(file)}
 			d.headers(dir)
-		case slices.Contains([]string{"checker", "check", "chk", "spj", "interactor", "interactive_lib"}, stem(name)) && !d.has(path.Join(dir, "checker.cpp")):
+		case slices.Contains([]string{"checker", "check", "chk", "spj", "interactor", "interactive_lib"}, stem(name)) && path.Ext(name) != ".sh" && !d.has(path.Join(dir, "checker.cpp")):
 			d.failf("%s looks like a checker or an interactor, but nothing says how to call it", file).WithHint("call a testlib checker checker.cpp; for any other, write a problem.toml")
 		}
 	}

@@ -18,7 +18,8 @@ import (
 
 // polygonProblem is problem.xml.
 type polygonProblem struct {
-	Names []struct {
+	ShortName string `xml:"short-name,attr"`
+	Names     []struct {
 		Language string `xml:"language,attr"`
 		Value    string `xml:"value,attr"`
 	} `xml:"names>name"`
@@ -248,6 +249,9 @@ func (r *polygon) readScores(groups []*polygonGroup) {
 }
 
 func (r *polygon) readStatements() {
+	if strings.Contains(r.name, "$") && regexp.MustCompile(`^[\w-]+$`).MatchString(r.xml.ShortName) {
+		r.name = r.xml.ShortName // it was downloaded as NAME-7$linux.zip
+	}
 	for _, name := range r.xml.Names {
 		if r.Title == "" || name.Language == "english" {
 			r.Title = name.Value

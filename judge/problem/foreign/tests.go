@@ -83,7 +83,7 @@ func (d *draft) patterns(tests []*test) (patterns problem.Patterns) {
 		partly[path.Dir(t.name)] = partly[path.Dir(t.name)] || !chosen[t]
 	}
 	for _, t := range d.tests {
-		if dir := path.Dir(t.name); chosen[t] && partly[dir] {
+		if dir := path.Dir(t.name); chosen[t] && (partly[dir] || dir == ".") {
 			patterns = append(patterns, escape(t.name))
 		} else if chosen[t] {
 			patterns = append(patterns, path.Join(escape(dir), "*"))
@@ -100,22 +100,17 @@ type share struct {
 	needs []*share
 }
 
-// separately gives each test its own score.
+// separately gives each test its own score. Neighbours with the same one make one share.
 func separately(tests []*test, scores []float64) (shares []*share) {
-	if len(tests) == 0 {
-		return nil
-	}
-	distinct := map[*test]bool{}
-	for _, t := range tests {
-		if !t.sample { // a subtask scored by each test leaves samples out
-			distinct[t] = true
+	for start, end := 0, 0; start < len(tests); start = end {
+		// A subtask that is scored by each test leaves out samples, and counts a test once.
+		score, met := scores[start], map[*test]bool{}
+		for end < len(tests) && scores[end] == score && (score == 0 || !tests[end].sample && !met[tests[end]]) {
+			met[tests[end]] = true
+			end++
 		}
-	}
-	if most := slices.Max(scores); most == 0 || most == slices.Min(scores) && len(distinct) == len(tests) {
-		return []*share{{score: total(scores), tests: tests, each: most > 0 && len(tests) > 1}}
-	}
-	for i, t := range tests {
-		shares = append(shares, &share{score: scores[i], tests: []*test{t}})
+		end = max(end, start+1)
+		shares = append(shares, &share{score: total(scores[start:end]), tests: tests[start:end], each: score > 0 && end-start > 1})
 	}
 	return shares
 }

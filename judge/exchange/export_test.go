@@ -1,0 +1,191 @@
+package exchange_test
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"grader/judge"
+	"grader/judge/cache"
+	"grader/judge/exchange"
+	"grader/judge/judgetest"
+	"grader/judge/problem"
+	"grader/judge/problem/foreign"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func newJury(t testing.TB, p *problem.Problem) *judge.Jury {
+	jury := judgetest.Judge(t, judge.Settings{}).Jury(p, 1)
+	t.Cleanup(jury.Close)
+	return jury
+}
+
+// roundTrip exports a problem and opens it again.
+func roundTrip(t *testing.T, jury *judge.Jury, format exchange.Format) *judge.Jury {
+	t.Helper()
+	dir := t.TempDir()
+	_, err := exchange.Export(t.Context(), jury, format, func(name string, data problem.Data) error {
+		file := filepath.Join(dir, name)
+		return errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, must(data.Read(problem.MaxInput)), 0o666))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pkg, err := foreign.Open(t.Context(), dir, cache.Cache{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return newJury(t, pkg.Problem)
+}
+
+// substance is what decides a score: the limits, the tests, and for each subtask that has points, its rule and tests.
+func substance(t *testing.T, jury *judge.Jury) (lines []string) {
+	p, r := jury.Problem, jury.Runner()
+	defer r.Close()
+	var all []string
+	members := make([][]string, len(p.Subtasks))
+	for _, test := range must(jury.Tests(t.Context())) {
+		in, answer, err := r.Read(t.Context(), test, problem.MaxInput)
+		if err != nil {
+			t.Fatal(err)
+		}
+		key := cache.Key(string(in), string(answer))
+		all = append(all, key)
+		for _, i := range test.Subtasks {
+			members[i] = append(members[i], key)
+		}
+	}
+	digest := func(keys []string) string { return cache.Key(slices.Compact(slices.Sorted(slices.Values(keys)))...) }
+	for i, s := range p.Subtasks {
+		if s.Score > 0 {
+			lines = append(lines, fmt.Sprint(s.Score, s.Scoring == problem.Each, len(s.Needs), digest(members[i])))
+		}
+	}
+	return append(lines, fmt.Sprint(p.TimeLimit, p.MemoryLimit, p.OutputLimit, p.PyPy, digest(all)))
+}
+
+func TestCatalogueSurvivesExport(t *testing.T) {
+	for _, entry := range problem.Catalogue() {
+		t.Run(entry.Name, func(t *testing.T) {
+			original := newJury(t, must(problem.Open(entry.Name)))
+			again := roundTrip(t, original, exchange.ICPC)
+			if diff := cmp.Diff(substance(t, original), substance(t, again)); diff != "" {
+				t.Errorf("(-original +exported)\n%s", diff)
+			}
+			if entry.Name != "minesweeper" && os.Getenv("GRADER_THOROUGH") == "" {
+				return
+			}
+			for _, file := range must(fs.Glob(original.Problem.Files, problem.SolutionsDir+"/*__*")) {
+				sameResult(t, original, again, judge.Submission{Source: judgetest.Source(t, original.Problem.Files, file)})
+			}
+		})
+	}
+}
+
+func sameResult(t *testing.T, original, again *judge.Jury, s judge.Submission) judge.Result {
+	t.Helper()
+	want, got := must(original.Grade(t.Context(), s)), must(again.Grade(t.Context(), s))
+	if got.Verdict != want.Verdict || got.Score != want.Score {
+		t.Errorf("%s: %v %v became %v %v", s.Name, want.Verdict, want.Score, got.Verdict, got.Score)
+	}
+	return got
+}
+
+const limits = "time_limit = '5s'\nmemory_limit = '256MiB'\n"
+
+func formats() []exchange.Format {
+	return []exchange.Format{exchange.ICPC, exchange.Hydro, exchange.Luogu, exchange.Legacy}
+}
+
+func TestComparisonSurvivesExport(t *testing.T) {
+	judgetest.Need(t, "cpp")
+	const answer = "Yes 1.5\n2\n"
+	outputs := []string{
+		answer, "Yes 1.5 \r\n2\n\n", "Yes 1.5\n2", " Yes \t1.5\n2\n", "Yes 1.5 2\n", "Yes 1.5\n\n2\n", "YES 1.5\n2\n",
+		"Yes 1.505\n2\n", "Yes 1.6\n2\n", "Yes nan\n2\n", "Yes 1.5\n", answer + "3\n", "",
+	}
+	for _, rule := range []string{"", "compare = 'exact'", "squeeze_blanks = true", "tolerance = 0.01\nignore_case = true"} {
+		original := newJury(t, judgetest.Problem(t, map[string]string{"problem.toml": limits + rule, "tests/1.in": "", "tests/1.ans": answer}))
+		verdicts := func(jury *judge.Jury) (all []judge.Verdict) {
+			r := jury.Runner()
+			defer r.Close()
+			for _, output := range outputs {
+				all = append(all, must(r.Check(t.Context(), problem.Bytes(nil), problem.Bytes([]byte(answer)), problem.Bytes([]byte(output)))).Verdict)
+			}
+			return all
+		}
+		for _, format := range formats() {
+			if want, got := verdicts(original), verdicts(roundTrip(t, original, format)); !slices.Equal(want, got) {
+				t.Errorf("%q as %s: %v became %v", rule, format, want, got)
+			}
+		}
+	}
+}
+
+func TestRefereesAndScoresSurviveExport(t *testing.T) {
+	judgetest.Need(t, "cpp")
+	const subtasks = "\n[[subtasks]]\nscore = 40\ntests = ['1', '2']\n[[subtasks]]\nscore = 60\n"
+	// The output's number is the share of the points, which whole.py rounds down.
+	referees := map[string]string{
+		"c.cpp": `#include <stdio.h>
+			int main(int, char** argv) { double x; fscanf(fopen(argv[2], "r"), "%lf", &x); fprintf(stderr, "points %g", x); return x == 1 ? 0 : 7; }`,
+		"c.py":     "import sys\nx = open(sys.argv[2]).read().strip()\nprint('points', x, file=sys.stderr)\nsys.exit(7)",
+		"whole.py": "import sys\nsys.exit(open(sys.argv[2]).read() != '1\\n')",
+		"i.py":     "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\nprint('points', input(), file=sys.stderr)\nsys.exit(7)",
+	}
+	solution := judge.Submission{Source: judgetest.Code(t, "s.py", "print(0.5 if input() == '3' else 1)")}
+	for _, c := range []struct {
+		settings string
+		formats  []exchange.Format
+		score    float64
+	}{
+		{"checker.program = 'c.cpp'" + subtasks, formats()[:3], 70},
+		{"checker.program = 'c.py'" + subtasks + "scoring = 'each'\nneeds = [1]", formats()[:2], 90},
+		{"checker.program = 'whole.py'" + subtasks + "scoring = 'each'", formats()[3:], 80},
+		{"interactor.program = 'i.py'" + subtasks, formats()[:2], 70},
+	} {
+		files := map[string]string{"problem.toml": limits + c.settings, "tests/1.in": "1\n", "tests/2.in": "2\n", "tests/3.in": "3\n"}
+		for name, code := range referees {
+			files[name] = code
+		}
+		original := newJury(t, judgetest.Problem(t, files))
+		for _, format := range c.formats {
+			if got := sameResult(t, original, roundTrip(t, original, format), solution); got.Score != c.score {
+				t.Errorf("%q as %s scores %v, want %v", c.settings, format, got.Score, c.score)
+			}
+		}
+	}
+}
+
+func TestExportRefusesBeforeWriting(t *testing.T) {
+	for _, c := range []struct {
+		format         exchange.Format
+		settings, want string
+	}{
+		{exchange.ICPC, "input_file = 'a.in'", "an input or output file"},
+		{exchange.ICPC, "limits = [{tests = ['1'], time_limit = '1s'}]", "limits that differ"},
+		{exchange.ICPC, "subtasks = [{score = 0.5}, {score = 1}]", "not a whole number"},
+		{exchange.Legacy, "subtasks = [{score = 1}, {score = 1, needs = [1]}]", "needs another"},
+		{exchange.Hydro, "input_file = 'input.txt'", "files other than"},
+		{exchange.Luogu, "subtasks = [{score = 1}, {score = 1, needs = [1]}]", "needs another"},
+	} {
+		jury := newJury(t, judgetest.Problem(t, map[string]string{"problem.toml": limits + c.settings, "tests/1.in": "", "tests/1.ans": ""}))
+		_, err := exchange.Export(t.Context(), jury, c.format, func(name string, _ problem.Data) error { return errors.New("wrote " + name) })
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s as %s: got %v, want %q", c.settings, c.format, err, c.want)
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package foreign_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"grader/judge/problem/foreign"
+)
+
+// zipOf takes files as [folder] does, and lets edit change the first one's header.
+func zipOf(t *testing.T, edit func(*zip.FileHeader), files ...string) string {
+	var b bytes.Buffer
+	w := zip.NewWriter(&b)
+	for i, file := range files {
+		name, contents, _ := strings.Cut(file, "=")
+		name, target, link := strings.Cut(name, "->")
+		header := &zip.FileHeader{Name: name}
+		if link {
+			header.SetMode(fs.ModeSymlink)
+		}
+		create := w.CreateHeader
+		if i == 0 && edit != nil {
+			header.CompressedSize64, create = uint64(len(contents)), w.CreateRaw
+			edit(header)
+		}
+		must(must(create(header)).Write([]byte(contents + target)))
+	}
+	w.Close()
+	name := filepath.Join(t.TempDir(), "maze.zip")
+	if err := os.WriteFile(name, b.Bytes(), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return name
+}
+
+func TestZipIsUnpackedOnce(t *testing.T) {
+	const gbk = "\xca\xfd\xbe\xdd"
+	name, cache := zipOf(t, nil, `w\`, `w\`+gbk+`1.in=a`, `w\`+gbk+`1.out=b`, "w/x.in=c", "w/x.ans->x.in", "__MACOSX/w/._x.in"), store(t)
+	pkg := must(foreign.Open(t.Context(), name, cache))
+	if got := strings.Join(listing(pkg.Problem), "; "); got != "x c c; 数据1 a b" || pkg.Name != "maze" || pkg.Dir != name {
+		t.Errorf("%s in %s has the tests %s", pkg.Name, pkg.Dir, got)
+	}
+	unpacked := must(filepath.Glob(filepath.Join(cache.Dir, "*/data/w/x.in")))
+	if len(unpacked) != 1 || os.WriteFile(unpacked[0], []byte("kept"), 0o600) != nil {
+		t.Fatalf("the cache holds %v", unpacked)
+	}
+	if got := listing(must(foreign.Open(t.Context(), name, cache)).Problem)[0]; got != "x kept kept" {
+		t.Errorf("it was unpacked again: %s", got)
+	}
+}
+
+func TestZipOfANativeProblem(t *testing.T) {
+	name := zipOf(t, nil, "m/problem.toml=time_limit = '3s'\nmemory_limit = '9MiB'", "m/tests/1.in=a", "m/tests/1.ans=b")
+	if pkg := must(foreign.Open(t.Context(), name, store(t))); pkg.TimeLimit.String() != "3s" || listing(pkg.Problem)[0] != "1 a b" || pkg.Editable {
+		t.Errorf("got %+v", pkg.Problem)
+	}
+}
+
+func TestBadZips(t *testing.T) {
+	wantFault(t, zipOf(t, nil, "../1.in"), "../1.in leaves the package")
+	wantFault(t, zipOf(t, nil, `a\..\..\1.in`), "leaves the package")
+	wantFault(t, zipOf(t, nil, "/1.in"), "/1.in leaves the package")
+	wantFault(t, zipOf(t, nil, "1.in->../1.in"), "link to ../1.in leaves the package")
+	wantFault(t, zipOf(t, nil, "1.ans", "a/b/up->../..", "1.in->a/b/up/../x"), "path escapes")
+	wantFault(t, zipOf(t, nil, "1.in", "1.in"), "1.in twice")
+	wantFault(t, zipOf(t, nil, strings.Repeat("a/", 40)+"1.in"), "nest more than")
+	wantFault(t, zipOf(t, func(h *zip.FileHeader) { h.UncompressedSize64 = 1 << 40 }, "1.in"), "unpacks to more than")
+	wantFault(t, zipOf(t, func(h *zip.FileHeader) { h.UncompressedSize64 = 1 }, "1.in=more than it says"), "1.in: zip: not a valid")
+	wantFault(t, zipOf(t, func(h *zip.FileHeader) { h.Flags = 1 }, "1.in"), "encrypted")
+	wantFault(t, filepath.Join(folder(t, "a.rar"), "a.rar"), "is not a problem")
+}
