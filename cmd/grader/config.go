@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"grader/judge"
+	"grader/judge/contest"
 	"grader/judge/language"
 	"grader/judge/text"
 )
@@ -21,6 +22,7 @@ const configFormat = 1
 type config struct {
 	Format int `toml:"format"`
 	judge.Settings
+	Contest *contest.Settings `toml:"contest"`
 }
 
 func (a *app) configPath() string { return cmp.Or(a.configFile, "judge.toml") }

@@ -1,0 +1,192 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"grader/judge"
+	"grader/judge/contest/handin"
+	"grader/judge/contest/sheet"
+	"grader/judge/text"
+)
+
+type folderGrader struct {
+	*app
+	problemFlags
+	problems  []string
+	csv, html string
+}
+
+func (a *app) gradeCommand() *cobra.Command {
+	g := &folderGrader{app: a}
+	cmd := &cobra.Command{
+		Use:     "grade DIR",
+		Short:   "Grade a folder of contestants",
+		Long:    "Grade DIR/PERSON/TASK.cpp and DIR/PERSON/TASK/TASK.cpp. An interrupted run resumes.",
+		Example: "  grader grade source --problems tortoise,minesweeper --file-io --html results.html",
+		Args:    arguments(1, 1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return g.run(cmd.Context(), args[0]) },
+	}
+	g.problemFlags.add(cmd)
+	a.jsonFlag(cmd)
+	flags := cmd.Flags()
+	flags.IntVarP(&a.jobs, "jobs", "j", 0, "run `N` programs at once (default and most: one for each core)")
+	flags.StringSliceVar(&g.problems, "problems", nil, "the `PROBLEMS`, with commas between (default: the contest's in judge.toml)")
+	flags.StringVar(&g.csv, "csv", "", "write the scores to this CSV `FILE`")
+	flags.StringVar(&g.html, "html", "", "write a report to this HTML `FILE`")
+	return cmd
+}
+
+func (g *folderGrader) run(ctx context.Context, dir string) error {
+	// Found out now, not after an hour of judging.
+	for _, file := range []string{g.csv, g.html} {
+		if _, err := os.Stat(filepath.Dir(file)); err != nil {
+			return text.Faultf("cannot write %s: %v", file, errors.Unwrap(err)).WithHint("make its folder first")
+		}
+	}
+	juries, err := g.juries(dir)
+	for _, jury := range juries {
+		defer jury.Close()
+	}
+	if err != nil {
+		return err
+	}
+	folder, err := handin.Scan(dir, juries)
+	if err != nil {
+		return err
+	}
+	var last handin.Progress
+	g.err.status("preparing the problems")
+	err = folder.Grade(ctx, g.seed, func(p handin.Progress) {
+		last = p
+		g.err.bar("grading", p.Done, p.Total)
+	})
+	if g.err.clearProgress(); errors.Is(err, context.Canceled) {
+		g.err.printf("interrupted; the same command goes on from here\n")
+	}
+	if err != nil {
+		return err
+	} else if last.Resumed > 0 {
+		g.err.printf("resumed: %d of %s were already judged\n", last.Resumed, plural(last.Total, "source"))
+	}
+	if err = g.show(folder); err != nil {
+		return err
+	}
+	status := g.remark(folder)
+	return cmp.Or(saveReport(g.csv, func(w io.Writer) error { return sheet.Write(w, folder.Table()) }), saveReport(g.html, folder.WriteHTML), status)
+}
+
+func (g *folderGrader) juries(dir string) (juries []*judge.Jury, err error) {
+	c, err := g.config()
+	if err != nil {
+		return nil, err
+	}
+	if len(g.problems) == 0 && c.Contest != nil {
+		for _, name := range c.Contest.Problems {
+			g.problems = append(g.problems, g.contestProblem(name))
+		}
+	}
+	if len(g.problems) == 0 {
+		return nil, text.Faultf("no problems are named").WithHint("add, for example, --problems tortoise,minesweeper")
+	}
+	j, err := g.judge(append(slices.Clone(g.problems), dir)...)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range g.problems {
+		p, err := g.openProblem(strings.TrimSpace(name), g.problemFlags)
+		if err != nil {
+			return juries, err
+		} else if slices.ContainsFunc(juries, func(other *judge.Jury) bool { return strings.EqualFold(other.Problem.Name, p.Name) }) {
+			return juries, text.Faultf("two problems are called %s", p.Name).WithHint("name it once, or rename one folder")
+		}
+		juries = append(juries, j.Jury(p, g.seed))
+	}
+	return juries, nil
+}
+
+type contestantJSON struct {
+	Contestant string              `json:"contestant"`
+	Rank       int                 `json:"rank"`
+	Score      float64             `json:"score"`
+	Problems   map[string]workJSON `json:"problems"`
+}
+
+type workJSON struct {
+	Verdict judge.Verdict `json:"verdict"`
+	Score   float64       `json:"score"`
+	File    string        `json:"file"`
+}
+
+func (g *folderGrader) show(f *handin.Folder) error {
+	var list []contestantJSON
+	rows := [][]cell{{right("#"), left("contestant"), right("score")}}
+	for _, jury := range f.Juries {
+		rows[0] = append(rows[0], right(jury.Problem.Name), left(""))
+	}
+	for _, p := range f.People {
+		one := contestantJSON{p.Name, p.Rank, p.Score, map[string]workJSON{}}
+		row := []cell{right(strconv.Itoa(p.Rank)), left(p.Name), {text: number(p.Score), right: true, paint: g.out.bold}}
+		for i, w := range p.Works {
+			if w == nil {
+				row = append(row, right("-"), left(""))
+				continue
+			}
+			one.Problems[f.Juries[i].Problem.Name] = workJSON{w.Verdict, w.Score, w.File}
+			row = append(row, right(number(w.Score)), g.out.verdictCell(w.Verdict))
+		}
+		list, rows = append(list, one), append(rows, row)
+	}
+	if g.json {
+		return printJSON(g.out, list)
+	}
+	g.out.table("", rows)
+	return nil
+}
+
+// remark tells of all that was not judged, and returns the exit status.
+func (g *folderGrader) remark(f *handin.Folder) (status error) {
+	s := g.err
+	if len(f.Unplaced) > 0 {
+		s.printf("\n%s %s could not be placed:\n", s.warn("warning:"), plural(len(f.Unplaced), "file"))
+		var rows [][]cell
+		for _, u := range f.Unplaced {
+			rows = append(rows, []cell{left(u.File), left(u.Reason)})
+		}
+		s.table("  ", rows)
+	}
+	if n := f.UsingFiles(); n > 0 {
+		s.printf("%s %s may use files, as in NOIP; if the rules asked for that, add --file-io\n", s.bold("hint:"), plural(n, "failed source"))
+	}
+	for _, p := range f.People {
+		for _, w := range p.Works {
+			if w != nil && w.Verdict == judge.JE {
+				s.printf("%s %s was not judged: %s\n", s.bad("error:"), printable(w.File), printable(w.Message))
+				status = failed
+			}
+		}
+	}
+	return status
+}
+
+// saveReport does nothing if no file is named.
+func saveReport(file string, write func(io.Writer) error) error {
+	if file == "" {
+		return nil
+	}
+	var b bytes.Buffer
+	if err := write(&b); err != nil {
+		return err
+	}
+	return os.WriteFile(file, b.Bytes(), 0o666)
+}

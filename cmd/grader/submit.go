@@ -1,0 +1,137 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"grader/judge"
+	"grader/judge/contest"
+	"grader/judge/contest/clics"
+	"grader/judge/text"
+)
+
+type submitter struct {
+	*app
+	clics.Client
+	language string
+	noWait   bool
+}
+
+func (a *app) submitCommand() *cobra.Command {
+	s := &submitter{app: a}
+	cmd := &cobra.Command{
+		Use:   "submit [PROBLEM] FILE",
+		Short: "Submit to a contest and wait for the verdict",
+		Long: "Submit to a contest and wait for the verdict. PROBLEM is a name or a letter, and by default the FILE's name.\n" +
+			"The password is taken from $GRADER_PASSWORD, or else asked for.",
+		Example: "  grader submit --url http://192.168.1.20:8080 --user team1 A dp.cpp",
+		Args:    arguments(1, 2),
+		RunE:    func(cmd *cobra.Command, args []string) error { return s.run(cmd.Context(), args) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&s.URL, "url", "", "the contest's `ADDRESS` (default $GRADER_URL)")
+	flags.StringVar(&s.Name, "user", "", "your account's `NAME` (default $GRADER_USER)")
+	flags.StringVar(&s.language, "lang", "", "the language's `ID`, where the extension does not show it")
+	flags.BoolVar(&s.noWait, "no-wait", false, "do not wait for the verdict")
+	a.jsonFlag(cmd)
+	return cmd
+}
+
+type submitJSON struct {
+	ID      string        `json:"id"`
+	Problem string        `json:"problem"`
+	Verdict judge.Verdict `json:"verdict,omitempty"`
+	Score   *float64      `json:"score,omitempty"`
+	URL     string        `json:"url"`
+}
+
+func (s *submitter) run(ctx context.Context, args []string) error {
+	source, err := readSource(args[len(args)-1])
+	if err != nil {
+		return err
+	}
+	source.Language = s.language
+	name := args[0]
+	if len(args) == 1 {
+		name = strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
+	}
+	if err := s.identify(); err != nil {
+		return err
+	}
+	receipt, err := s.Submit(ctx, name, source)
+	if refusal, ok := errors.AsType[*contest.Refusal](err); ok && refusal.Status < http.StatusInternalServerError {
+		return text.Faultf("%s", refusal.Message)
+	} else if err != nil {
+		return err
+	}
+	result := submitJSON{ID: receipt.ID, Problem: receipt.Problem, URL: s.URL + "/submissions/" + receipt.ID}
+	if !s.json {
+		s.out.printf("submission %s received: %s\n", printable(result.ID), printable(result.URL))
+	}
+	if !s.noWait && !receipt.Sealed {
+		s.err.status("waiting for the verdict")
+		judged, err := s.Await(ctx, receipt)
+		if s.err.clearProgress(); err != nil {
+			return err
+		}
+		result.Verdict, result.Score = judged.Verdict, judged.Score
+	}
+	switch {
+	case s.json:
+		err = printJSON(s.out, result)
+	case receipt.Sealed:
+		s.out.printf("results are hidden until the end\n")
+	case result.Score != nil:
+		s.out.headline(result.Problem, source.Name, result.Verdict, number(*result.Score)+" points")
+	case result.Verdict != 0:
+		s.out.headline(result.Problem, source.Name, result.Verdict, "")
+	}
+	return cmp.Or(err, statusOf(result.Verdict))
+}
+
+func statusOf(v judge.Verdict) error {
+	switch v {
+	case 0, judge.AC:
+		return nil
+	case judge.JE:
+		return failed
+	}
+	return rejected
+}
+
+// identify completes the client from the environment and the terminal.
+func (s *submitter) identify() error {
+	s.URL, s.Name, s.Password = cmp.Or(s.URL, os.Getenv("GRADER_URL")), cmp.Or(s.Name, os.Getenv("GRADER_USER")), os.Getenv("GRADER_PASSWORD")
+	if s.URL == "" || s.Name == "" {
+		return text.Faultf("the contest's address or your name is missing").WithHint("give --url and --user, or set GRADER_URL and GRADER_USER")
+	}
+	if s.URL = strings.TrimSuffix(strings.TrimRight(s.URL, "/"), "/api"); !strings.Contains(s.URL, "://") {
+		s.URL = "http://" + s.URL
+	}
+	if s.Password != "" {
+		return nil
+	}
+	stdin := int(os.Stdin.Fd())
+	before, err := term.MakeRaw(stdin) // in which Ctrl-C ends the prompt and echo comes back
+	if err != nil {
+		return text.Faultf("there is no terminal on which to ask for the password").WithHint("set GRADER_PASSWORD")
+	}
+	defer term.Restore(stdin, before)
+	prompt := term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{os.Stdin, s.err.file}, "")
+	if s.Password, err = prompt.ReadPassword("password: "); err != nil {
+		return interrupted
+	}
+	return nil
+}

@@ -1,0 +1,229 @@
+// Package contest runs a contest. Start at [Open], then [Contest.View], through
+// which every visitor reads and acts, and [Contest.Take] and [Contest.Record],
+// through which every submission is judged.
+//
+// # Theory of operation
+//
+// The database is the record. All of it but sources and reports is also held
+// in memory as one immutable state. A writer copies the state, edits the copy,
+// commits the same edit to the database and only then publishes the copy. So
+// readers take no lock, never wait for the disk, and see nothing that a crash
+// could take back.
+//
+// A [View] pairs one state with one visitor, and alone decides what that
+// visitor may see and do. Pages and the API show whatever their view gives them.
+package contest
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
+
+	"grader/judge"
+	"grader/judge/contest/store"
+	"grader/judge/language"
+	"grader/judge/problem"
+	"grader/judge/text"
+)
+
+// Options are what a contest needs from its surroundings.
+type Options struct {
+	Data  string // the folder of the database
+	Judge *judge.Judge
+	Open  func(name string) (*problem.Problem, error) // called again for a rejudge
+	Log   *slog.Logger
+}
+
+// A Contest is safe for concurrent use.
+type Contest struct {
+	Settings  Settings
+	Languages []*language.Language
+
+	judge *judge.Judge
+	open  func(string) (*problem.Problem, error)
+	log   *slog.Logger
+	store *store.Store
+	seed  uint64
+
+	writing sync.Mutex
+	current atomic.Pointer[state]
+	juries  []*judge.Jury // all that were ever made; guarded by writing
+	queue   queue
+	hunts   huntList
+
+	gates       sync.Map            // of *gate by account
+	hashing     *semaphore.Weighted // bounds the memory that passwords take
+	registering *rate.Limiter
+}
+
+// A state is the contest at one moment. Once published it never changes.
+type state struct {
+	Clock
+	timing         store.Timing
+	roster         string
+	problems       []*Problem
+	accounts       []*Account // each of these three by ID, from 1
+	submissions    []*Submission
+	clarifications []*Clarification
+	named          map[string]int // account IDs by folded name
+	teams          []*Account     // the contestants, by title
+
+	revision   Revision   // of the latest change
+	epoch      Revision   // of the latest change to the clock or the problems
+	own        []Revision // for each account, of the latest change to its own pages
+	news       Revision   // of the latest public clarification
+	public     *ranking
+	full       *ranking
+	superseded chan struct{}
+}
+
+// A Revision orders changes. It is a time, not a count, so that it tells
+// nothing of hidden changes and still rises after a restart.
+type Revision int64
+
+// Open loads a contest, or begins it, and makes its problems ready.
+func Open(ctx context.Context, settings Settings, o Options) (_ *Contest, err error) {
+	c := &Contest{judge: o.Judge, open: o.Open, log: o.Log, hashing: semaphore.NewWeighted(2), registering: Rate{200, 10 * time.Minute}.limiter()}
+	if c.Settings, err = settings.Checked(); err != nil {
+		return nil, err
+	}
+	if c.Languages, err = c.chooseLanguages(ctx); err != nil {
+		return nil, err
+	}
+	if c.store, err = store.Open(o.Data, c.Settings.ID); err != nil {
+		return nil, err
+	}
+	c.current.Store(&state{superseded: make(chan struct{})})
+	if err := c.change(func(s *state) error { return c.load(ctx, s) }); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Contest) load(ctx context.Context, s *state) error {
+	held, err := c.store.Load()
+	if err != nil {
+		return err
+	}
+	c.seed, s.timing, s.roster = held.Seed, held.Timing, held.Roster
+	s.Clock = c.Settings.clock(s.timing, time.Now())
+	for i := range c.Settings.Problems {
+		p, err := c.prepare(ctx, i)
+		if err != nil {
+			return err
+		}
+		c.juries = append(c.juries, p.Jury)
+		if s.problem(p.ID) != nil {
+			return text.Faultf("contest.problems has two problems called %s", p.ID).WithHint("list it once, or rename one folder")
+		}
+		s.problems = append(s.problems, p)
+	}
+	s.putAccounts(held.Accounts)
+	for _, clarification := range held.Clarifications {
+		s.clarifications = append(s.clarifications, &Clarification{clarification, s.revision})
+	}
+	for _, submission := range held.Submissions {
+		s.submissions = append(s.submissions, &Submission{submission, s.revision, s.revision})
+		if submission.Waiting() && s.problem(submission.Problem) != nil {
+			c.queue.add(submission)
+		}
+	}
+	s.newEpoch()
+	return nil
+}
+
+// chooseLanguages returns the listed languages, or else the installed ones.
+func (c *Contest) chooseLanguages(ctx context.Context) (chosen []*language.Language, err error) {
+	builder := c.judge.Builder
+	for _, id := range c.Settings.Languages {
+		l, err := builder.Languages.Of(language.Source{Language: id})
+		if err != nil {
+			return nil, err
+		}
+		chosen = append(chosen, l)
+	}
+	if len(chosen) > 0 {
+		return chosen, nil
+	}
+	for _, id := range builder.Languages.IDs() {
+		if _, err := builder.Toolchain(ctx, builder.Languages[id]); err == nil && id != language.Executable {
+			chosen = append(chosen, builder.Languages[id])
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, text.Faultf("no language is installed").WithHint("`grader doctor` says what to install")
+	}
+	return chosen, nil
+}
+
+// Close releases the data folder. Judging must have stopped.
+func (c *Contest) Close() error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	for _, jury := range c.juries {
+		jury.Close()
+	}
+	return c.store.Close()
+}
+
+// change publishes a copy of the state as edit leaves it, unless edit fails.
+// Edit must clone a list before it replaces an element; it may append freely.
+func (c *Contest) change(edit func(*state) error) error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	old, now := c.current.Load(), time.Now()
+	next := *old
+	next.revision, next.superseded = max(old.revision+1, Revision(now.UnixNano())), make(chan struct{})
+	if next.Clock = c.Settings.clock(next.timing, now); next.Phase != old.Phase {
+		next.newEpoch()
+	}
+	if err := edit(&next); err != nil {
+		return err
+	}
+	c.current.Store(&next)
+	close(old.superseded)
+	return nil
+}
+
+// now returns the current state, having first moved it into the current phase.
+func (c *Contest) now() *state {
+	if s := c.current.Load(); s.Phase != c.Settings.clock(s.timing, time.Now()).Phase {
+		c.change(func(*state) error { return nil })
+	}
+	return c.current.Load()
+}
+
+func (s *state) newEpoch() {
+	s.epoch = s.revision
+	s.rerank(true)
+}
+
+// touch notes a change to an account's own pages.
+func (s *state) touch(account int) {
+	s.own = slices.Clone(s.own)
+	s.own[account-1] = s.revision
+}
+
+// byID returns the element with an ID, or nil.
+func byID[T any](list []*T, id int) *T {
+	if id < 1 || id > len(list) {
+		return nil
+	}
+	return list[id-1]
+}
+
+// Backup returns a copy of the database, for the organiser.
+func (v View) Backup(ctx context.Context) (io.ReadSeekCloser, error) {
+	if err := v.MustOrganise(); err != nil {
+		return nil, err
+	}
+	return v.contest.store.Backup(ctx)
+}

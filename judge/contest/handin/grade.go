@@ -1,0 +1,142 @@
+package handin
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"grader/judge"
+	"grader/judge/language"
+	"grader/judge/sandbox"
+)
+
+// Progress counts sources.
+type Progress struct {
+	Done, Total int
+	Resumed     int // of Done, taken from an interrupted run
+}
+
+// Grade judges every source, and puts the people in order of rank. If it is
+// interrupted, the next call takes up the results that still hold. A source
+// that cannot be judged gets JE. Progress is called one call at a time.
+func (f *Folder) Grade(ctx context.Context, seed uint64, progress func(Progress)) error {
+	book, err := f.openJournal(ctx, seed)
+	if err != nil {
+		return err
+	}
+	defer book.close()
+
+	var mu sync.Mutex
+	var sofar Progress
+	for range f.works {
+		sofar.Total++
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	// With more sources in hand than cores, no core waits for a last test or a sandbox.
+	group.SetLimit(f.Juries[0].Judge.Jobs + 1)
+	for task, w := range f.works {
+		group.Go(func() error {
+			resumed, err := f.grade(ctx, book, task, w)
+			mu.Lock()
+			defer mu.Unlock()
+			if sofar.Done++; resumed {
+				sofar.Resumed++
+			}
+			if err == nil {
+				progress(sofar)
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	f.rank()
+	return book.discard()
+}
+
+// works yields each source with the index of its problem.
+func (f *Folder) works(yield func(int, *Work) bool) {
+	for _, p := range f.People {
+		for task, w := range p.Works {
+			if w != nil && !yield(task, w) {
+				return
+			}
+		}
+	}
+}
+
+func (f *Folder) grade(ctx context.Context, book *journal, task int, w *Work) (resumed bool, err error) {
+	if err := ctx.Err(); err != nil {
+		return false, err
+	}
+	code, err := os.ReadFile(w.path)
+	source := language.Source{Name: filepath.Base(w.File), Text: code}
+	key := book.key(task, source)
+	if w.Result, resumed = book.earlier[key]; resumed && err == nil {
+		return true, nil
+	}
+	if err == nil {
+		// Named by its extension, so that an executable cannot pass for a source.
+		l, _ := f.Juries[task].Judge.Builder.Languages.Of(language.Source{Name: source.Name})
+		source.Language = l.ID
+		w.Result, err = f.Juries[task].Grade(ctx, judge.Submission{Source: source})
+	}
+	if ctx.Err() != nil {
+		return false, ctx.Err()
+	} else if errors.Is(err, sandbox.ErrUnavailable) {
+		return false, err
+	} else if err != nil {
+		w.Result = judge.Result{Verdict: judge.JE, Message: err.Error()}
+		return false, nil
+	}
+	const excerpt = 300 // of each text, since thousands of results are held
+	for i := range w.Cases {
+		for _, text := range []*string{&w.Cases[i].Input, &w.Cases[i].Expected, &w.Cases[i].Output, &w.Cases[i].Stderr} {
+			if len(*text) > excerpt {
+				*text = strings.ToValidUTF8((*text)[:excerpt], "") + " …"
+			}
+		}
+	}
+	return false, book.add(key, w.Result)
+}
+
+// rank shares a rank among equal scores.
+func (f *Folder) rank() {
+	for _, p := range f.People {
+		for _, w := range p.Works {
+			if w != nil {
+				p.Score = math.Round((p.Score+w.Score)*1e6) / 1e6
+			}
+		}
+	}
+	slices.SortStableFunc(f.People, func(a, b *Person) int { return cmp.Compare(b.Score, a.Score) })
+	for i, p := range f.People {
+		if p.Rank = i + 1; i > 0 && p.Score == f.People[i-1].Score {
+			p.Rank = f.People[i-1].Rank
+		}
+	}
+}
+
+// UsingFiles counts the wrong answers that printed nothing and name their
+// problem's output file, although the problem has none.
+func (f *Folder) UsingFiles() (n int) {
+	for task, w := range f.works {
+		p := f.Juries[task].Problem
+		if failure := w.Failure(); failure != nil && failure.Output == "" && p.OutputFile == "" {
+			if code, _ := os.ReadFile(w.path); bytes.Contains(code, []byte(p.Name+".out")) {
+				n++
+			}
+		}
+	}
+	return n
+}

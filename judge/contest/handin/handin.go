@@ -1,0 +1,177 @@
+// Package handin grades a folder of contestants' sources, as NOIP and
+// LemonLime lay it out. Start at [Scan], then [Folder.Grade].
+package handin
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/simplifiedchinese"
+
+	"grader/judge"
+	"grader/judge/language"
+	"grader/judge/text"
+)
+
+// MaxSource is the size past which a file is not taken for a source.
+const MaxSource = 8 * text.MiB
+
+// A Folder is what was handed in.
+type Folder struct {
+	Dir      string
+	Juries   []*judge.Jury
+	People   []*Person
+	Unplaced []Unplaced
+}
+
+// A Person is a contestant.
+type Person struct {
+	Name  string
+	Works []*Work // for each problem; nil where nothing was handed in
+	Rank  int
+	Score float64
+}
+
+// A Work is a source and, once graded, its result.
+type Work struct {
+	File string // from the top of the folder, for showing
+	judge.Result
+
+	path string
+}
+
+// An Unplaced file is not judged.
+type Unplaced struct{ File, Reason string }
+
+// Scan finds PERSON/TASK.EXT and PERSON/TASK/TASK.EXT, in any letter case, in
+// dir or in LemonLime's dir/source. A TASK is a problem's name or alias.
+func Scan(dir string, juries []*judge.Jury) (*Folder, error) {
+	projects, _ := fs.Glob(os.DirFS(dir), "*.cdf")
+	if isDir(dir, "source") && (len(projects) > 0 || isDir(dir, "data")) {
+		dir = filepath.Join(dir, "source")
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, text.Faultf("%v", err).WithHint("name the folder that holds a folder for each contestant")
+	}
+	f := &Folder{Dir: dir, Juries: juries}
+	found := false
+	for _, entry := range entries {
+		if isLitter(entry.Name()) {
+			continue
+		} else if !entry.IsDir() {
+			f.leave(filepath.Join(dir, entry.Name()), "it is not a contestant's folder")
+			continue
+		}
+		p := &Person{Name: readable(entry.Name()), Works: make([]*Work, len(juries))}
+		f.collect(p, filepath.Join(dir, entry.Name()))
+		f.People = append(f.People, p)
+		found = found || slices.ContainsFunc(p.Works, func(w *Work) bool { return w != nil })
+	}
+	if !found {
+		task := juries[0].Problem.Name
+		fault := text.Faultf("%s holds no source for these problems", dir).WithHint("the layout is PERSON/%s.cpp or PERSON/%[1]s/%[1]s.cpp", task)
+		if len(f.Unplaced) > 0 {
+			fault.Message += fmt.Sprintf("; for example %s: %s", f.Unplaced[0].File, f.Unplaced[0].Reason)
+		}
+		return nil, fault
+	}
+	return f, nil
+}
+
+func isDir(dir, name string) bool {
+	info, err := os.Stat(filepath.Join(dir, name))
+	return err == nil && info.IsDir()
+}
+
+// isLitter recognises what file managers and editors leave about.
+func isLitter(name string) bool {
+	return strings.HasPrefix(name, ".") || slices.Contains([]string{"__macosx", "thumbs.db", "desktop.ini"}, strings.ToLower(name))
+}
+
+// readable decodes the names that a zip from Chinese Windows unpacks to.
+func readable(name string) string {
+	if !utf8.ValidString(name) {
+		name, _ = simplifiedchinese.GB18030.NewDecoder().String(name)
+	}
+	return name
+}
+
+func (f *Folder) shown(path string) string {
+	file, _ := filepath.Rel(f.Dir, path)
+	return readable(filepath.ToSlash(file))
+}
+
+func (f *Folder) leave(path, reason string) {
+	f.Unplaced = append(f.Unplaced, Unplaced{f.shown(path), reason})
+}
+
+// collect prefers a source in its task's folder, and then the first by name,
+// which is NOIP's order of .c, .cpp and .pas.
+func (f *Folder) collect(p *Person, dir string) {
+	candidates := make([][]string, len(f.Juries))
+	filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			f.leave(path, "it cannot be read")
+		case isLitter(entry.Name()) && entry.IsDir():
+			return fs.SkipDir
+		case !isLitter(entry.Name()) && !entry.IsDir():
+			if task, reason := f.place(path, entry); reason != "" {
+				f.leave(path, reason)
+			} else {
+				candidates[task] = append(candidates[task], path)
+			}
+		}
+		return nil
+	})
+	depth := func(path string) int { return strings.Count(path, string(filepath.Separator)) }
+	for task, paths := range candidates {
+		slices.SortStableFunc(paths, func(a, b string) int {
+			return cmp.Or(depth(b)-depth(a), strings.Compare(strings.ToLower(a), strings.ToLower(b)))
+		})
+		for i, path := range paths {
+			if i == 0 {
+				p.Works[task] = &Work{File: f.shown(path), path: path}
+			} else {
+				f.leave(path, p.Works[task].File+" is judged instead")
+			}
+		}
+	}
+}
+
+// place returns the problem that a file solves, or why it solves none.
+func (f *Folder) place(path string, entry fs.DirEntry) (task int, reason string) {
+	parts := strings.Split(f.shown(path), "/")[1:]
+	name := parts[len(parts)-1]
+	task = f.task(strings.TrimSuffix(name, filepath.Ext(name)))
+	_, unknown := f.Juries[0].Judge.Builder.Languages.Of(language.Source{Name: name})
+	info, err := entry.Info()
+	switch {
+	case err != nil || !info.Mode().IsRegular():
+		return 0, "it is a link or a special file"
+	case unknown != nil:
+		return 0, "its extension is not a language's"
+	case task < 0:
+		return 0, "its name is not a problem's"
+	case len(parts) > 2 || len(parts) == 2 && f.task(parts[0]) != task:
+		return 0, "it is in the wrong folder"
+	case info.Size() > int64(MaxSource):
+		return 0, "it is larger than " + MaxSource.String()
+	}
+	return task, ""
+}
+
+func (f *Folder) task(name string) int {
+	return slices.IndexFunc(f.Juries, func(j *judge.Jury) bool {
+		p := j.Problem
+		names := append([]string{p.Name, strings.TrimSuffix(p.InputFile, ".in")}, p.Aliases...)
+		return name != "" && slices.ContainsFunc(names, func(known string) bool { return strings.EqualFold(known, name) })
+	})
+}

@@ -1,0 +1,37 @@
+package handin
+
+import (
+	_ "embed"
+	"html/template"
+	"io"
+	"strconv"
+
+	"grader/judge/contest/sheet"
+)
+
+// Table returns the results for a spreadsheet.
+func (f *Folder) Table() [][]string {
+	table := [][]string{{"rank", "contestant", "score"}}
+	for _, jury := range f.Juries {
+		table[0] = append(table[0], jury.Problem.Name, jury.Problem.Name+" verdict")
+	}
+	for _, p := range f.People {
+		row := []string{strconv.Itoa(p.Rank), p.Name, sheet.Number(p.Score)}
+		for _, w := range p.Works {
+			if w == nil {
+				w = new(Work)
+			}
+			row = append(row, sheet.Number(w.Score), w.Verdict.String())
+		}
+		table = append(table, row)
+	}
+	return table
+}
+
+//go:embed report.html
+var report string
+
+// WriteHTML writes the results as a page that needs no other file.
+func (f *Folder) WriteHTML(w io.Writer) error {
+	return template.Must(template.New("").Funcs(template.FuncMap{"number": sheet.Number}).Parse(report)).Execute(w, f)
+}

@@ -1,0 +1,55 @@
+package markup
+
+import (
+	"encoding/xml"
+	"html"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestMarkdown(t *testing.T) {
+	for source, want := range map[string]string{
+		`$a_i \le 10^9$`:        "<msub><mi>a</mi><mi>i</mi></msub><mo>≤</mo><msup><mn>10</mn><mn>9</mn></msup>",
+		`$\frac12$`:             "<mfrac><mn>1</mn><mn>2</mn></mfrac>",
+		"$$\n\\sum_{i}^n x\n$$": "<math display='block'><mrow><munderover><mo>∑</mo>",
+		`$a*b$ and $c*d$`:       "</math> and <math>",
+		`$\text{<b>}$`:          "<mtext>&lt;b&gt;</mtext>",
+		`$\unheardof$`:          `>\unheardof</mtext>`,
+		`$\begin{cases} 1 & x \\ 2 & y \end{cases}$`: "</mtd></mtr><mtr><mtd><mrow><mn>2</mn>",
+		`costs \$5 or \$6`:                           "<p>costs $5 or $6</p>",
+		`only $5`:                                    "<p>only $5</p>",
+		`![board](board.png)`:                        `src="/files/board.png"`,
+		`[x](javascript:alert(1))`:                   `href=""`,
+		`<script>alert(1)</script>`:                  "omitted",
+	} {
+		if got := string(Markdown(source, "/files/")); !strings.Contains(got, want) {
+			t.Errorf("%s gave %s, want %s", source, got, want)
+		}
+	}
+}
+
+func TestAnyFormulaIsWellFormed(t *testing.T) {
+	pieces := strings.Fields(`{ } ^ _ & \\ [ ] < ' x 12 \frac \sqrt \left \right \begin \end \text \not \sum \`)
+	rapid.Check(t, func(t *rapid.T) {
+		got := mathML(strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "tokens"), " "), false)
+		if err := xml.Unmarshal([]byte(got), new(struct{})); err != nil {
+			t.Fatalf("%s: %v", got, err)
+		}
+	})
+}
+
+func TestHighlightKeepsTheText(t *testing.T) {
+	const source = "#include <cstdio>\n/* a\n</span> */ int x = 12; puts(\"<b>//\\\"\");"
+	got := string(Highlight(source, "cpp"))
+	if text := html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(got, "")); text != source {
+		t.Errorf("the text became %q", text)
+	}
+	for _, want := range []string{"keyword>int<", "number>12<", "string>&#34;&lt;b&gt;//", "line><span class=comment>&lt;/span"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%s lacks %s", got, want)
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package contest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"grader/judge/contest/sheet"
+	"grader/judge/text"
+)
+
+// MaxRoster is the size of the largest accounts file.
+const MaxRoster = 4 * text.MiB
+
+// An Entry is an account as a person writes it down.
+type Entry struct {
+	Name, Password, Display, Group string
+
+	generated bool // the password is one of ours
+}
+
+// objection says what is wrong with an entry, if anything.
+func (e Entry) objection() string {
+	const longest = 100
+	for _, field := range []struct{ name, value string }{{"name", e.Name}, {"password", e.Password}, {"display name", e.Display}, {"group", e.Group}} {
+		if utf8.RuneCountInString(field.value) > longest {
+			return fmt.Sprintf("the %s is longer than %d characters", field.name, longest)
+		}
+		if !utf8.ValidString(field.value) || strings.ContainsFunc(field.value, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
+			return fmt.Sprintf("the %s holds a line break or another control character", field.name)
+		}
+	}
+	switch {
+	case e.Name == "":
+		return "the name is empty"
+	case strings.Contains(e.Name, ":"):
+		return fmt.Sprintf("the name %q has a colon, with which the API could not sign in", e.Name)
+	case fold(e.Name) == OrganiserName:
+		return fmt.Sprintf("the name %q is the organiser's", e.Name)
+	}
+	return ""
+}
+
+// field returns the field that a column's heading stands for, or nil.
+func (e *Entry) field(heading string) *string {
+	switch strings.NewReplacer(" ", "", "_", "", "-", "").Replace(fold(heading)) {
+	case "name", "username", "login", "账号", "用户名":
+		return &e.Name
+	case "password", "密码":
+		return &e.Password
+	case "displayname", "display", "fullname", "姓名":
+		return &e.Display
+	case "group", "class", "班级":
+		return &e.Group
+	}
+	return nil
+}
+
+// ReadRoster reads an accounts file. Other columns are ignored, unless they look like a slip for one of ours.
+func ReadRoster(name string, data []byte) (entries []Entry, err error) {
+	var e Entry
+	rows, err := sheet.Read(name, data, func(cell string) bool { return e.field(cell) == &e.Name })
+	if err != nil {
+		return nil, err
+	} else if len(rows) == 0 {
+		return nil, text.Faultf(`%s has no column called "name"`, name).WithHint("begin with the line: name,password,display name,group")
+	}
+	header := rows[0]
+	fields := make([]*string, len(header.Cells))
+	for i, heading := range header.Cells {
+		field := e.field(heading)
+		if j := slices.Index(fields, field); field != nil && j >= 0 {
+			return nil, text.Faultf("%s:%d: the columns %q and %q mean the same", name, header.Line, header.Cells[j], heading).WithHint("the columns are name, password, display name and group")
+		}
+		if nearest, near := text.Nearest(heading, []string{"password", "display name", "group"}); field == nil && near {
+			return nil, text.Faultf("%s:%d: unknown column %q", name, header.Line, heading).WithHint("did you mean %q?", nearest)
+		}
+		fields[i] = field
+	}
+	lines := map[string]int{}
+	for _, row := range rows[1:] {
+		if slices.Equal(row.Cells, header.Cells) {
+			continue // two files were joined
+		}
+		e = Entry{}
+		for i, cell := range row.Cells {
+			if i >= len(fields) && cell != "" {
+				return nil, text.Faultf("%s:%d: there are more cells than columns", name, row.Line).WithHint("put quotes round a cell that holds the separator")
+			} else if i < len(fields) && fields[i] != nil {
+				*fields[i] = cell
+			}
+		}
+		if objection := e.objection(); objection != "" {
+			return nil, text.Faultf("%s:%d: %s", name, row.Line, objection)
+		} else if earlier := lines[fold(e.Name)]; earlier != 0 {
+			return nil, text.Faultf("%s:%d: the name %q is also on line %d", name, row.Line, e.Name, earlier).WithHint("give each a name of its own; display names may repeat")
+		}
+		lines[fold(e.Name)], entries = row.Line, append(entries, e)
+	}
+	return entries, nil
+}

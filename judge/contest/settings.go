@@ -1,0 +1,120 @@
+package contest
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"grader/judge/contest/standings"
+	"grader/judge/text"
+)
+
+// Settings are the [contest] table of judge.toml.
+type Settings struct {
+	ID       string         `toml:"id"`
+	Title    string         `toml:"title"`
+	Rules    standings.Kind `toml:"rules"`
+	Start    time.Time      `toml:"start"` // zero: the organiser presses Start
+	Duration text.Duration  `toml:"duration"`
+	Problems []string       `toml:"problems"`
+	Accounts string         `toml:"accounts"`
+
+	Freeze  Span   `toml:"freeze"` // before the end
+	Penalty *Span  `toml:"penalty"`
+	Best    string `toml:"best"` // "subtask" or "submission"
+
+	Practice  bool     `toml:"practice"`
+	Register  bool     `toml:"register"`
+	Languages []string `toml:"languages"`
+
+	SourceLimit text.Size `toml:"source_limit"`
+	SubmitRate  Rate      `toml:"submit_rate"`
+	SignInRate  Rate      `toml:"sign_in_rate"`
+}
+
+// The limits that no setting moves.
+const (
+	maxProblems = 26 * 2
+	maxSource   = 8 * text.MiB
+	maxDuration = 10 * 365 * 24 * time.Hour
+)
+
+// isID reports whether CLICS takes the text for an identifier.
+func isID(id string) bool {
+	return regexp.MustCompile(`^\w([\w.-]{0,34}[\w-])?$`).MatchString(id)
+}
+
+// Checked returns the settings with their defaults, or the first fault in them.
+func (s Settings) Checked() (Settings, error) {
+	s.ID, s.Rules = cmp.Or(s.ID, "contest"), cmp.Or(s.Rules, standings.ICPC)
+	s.Title = cmp.Or(s.Title, s.ID)
+	s.SourceLimit = cmp.Or(s.SourceLimit, 256*text.KiB)
+	s.SubmitRate, s.SignInRate = cmp.Or(s.SubmitRate, Rate{10, time.Minute}), cmp.Or(s.SignInRate, Rate{10, time.Minute})
+	switch {
+	case !isID(s.ID):
+		return s, text.Faultf("contest.id %q is not an identifier", s.ID).WithHint("use up to 36 of a-z, A-Z, 0-9, _, . and -; the title may be any text")
+	case len(s.Problems) == 0:
+		return s, text.Faultf("contest.problems is missing").WithHint(`add, for example, problems = ["tortoise"]`)
+	case len(s.Problems) > maxProblems:
+		return s, text.Faultf("contest.problems has more than %d problems", maxProblems)
+	case s.Duration == 0 || time.Duration(s.Duration) > maxDuration:
+		return s, text.Faultf("contest.duration is missing, or above ten years").WithHint(`write, for example, duration = "3h"`)
+	case !s.Start.IsZero() && (s.Start.Year() < 2000 || s.Start.Year() > 2200):
+		return s, text.Faultf("contest.start needs a date as well as a time").WithHint("write, for example, start = 2027-03-06T09:00:00+08:00")
+	case s.Freeze > Span(s.Duration):
+		return s, text.Faultf("contest.freeze is longer than the contest").WithHint("it is the time before the end at which the scoreboard freezes")
+	case s.Freeze > 0 && s.Rules == standings.OI:
+		return s, text.Faultf("contest.freeze means nothing under oi rules, which hide all results").WithHint("leave it out")
+	case s.Best != "" && s.Best != "subtask" && s.Best != "submission":
+		return s, text.Faultf("contest.best is %q", s.Best).WithHint(`write "subtask" or "submission"`)
+	case s.SourceLimit > maxSource:
+		return s, text.Faultf("contest.source_limit is above %v", maxSource)
+	}
+	return s, nil
+}
+
+// Scoring returns the rules of the standings.
+func (s Settings) Scoring() standings.Rules {
+	rules := standings.Rules{Kind: s.Rules, Penalty: 20 * time.Minute, BestRun: s.Best == "submission"}
+	if s.Penalty != nil {
+		rules.Penalty = time.Duration(*s.Penalty)
+	}
+	return rules
+}
+
+// A Span is a duration that may be zero.
+type Span time.Duration
+
+// UnmarshalText reads a duration with its unit.
+func (s *Span) UnmarshalText(data []byte) error {
+	if d, err := time.ParseDuration(string(data)); err == nil && d == 0 {
+		*s = 0
+		return nil
+	}
+	return (*text.Duration)(s).UnmarshalText(data)
+}
+
+// A Rate, written like "10/1m", allows Count at once and regains them over Per.
+type Rate struct {
+	Count int
+	Per   time.Duration
+}
+
+// UnmarshalText reads a rate.
+func (r *Rate) UnmarshalText(data []byte) error {
+	count, per, _ := strings.Cut(string(data), "/")
+	var err error
+	if r.Count, err = strconv.Atoi(strings.TrimSpace(count)); err != nil || r.Count < 1 || (*text.Duration)(&r.Per).UnmarshalText([]byte(per)) != nil {
+		return fmt.Errorf(`%q is not a rate such as "10/1m"`, data)
+	}
+	return nil
+}
+
+func (r Rate) limiter() *rate.Limiter {
+	return rate.NewLimiter(rate.Limit(float64(r.Count)/r.Per.Seconds()), r.Count)
+}

@@ -1,0 +1,125 @@
+package standings
+
+import (
+	"encoding/csv"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"grader/judge"
+	"grader/judge/judgetest"
+)
+
+func readTable(t *testing.T, dir, name string) [][]string {
+	f, err := os.Open(filepath.Join(dir, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer f.Close()
+	records, err := csv.NewReader(f).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return records[1:]
+}
+
+func number(text string) float64 {
+	x, _ := strconv.ParseFloat(text, 64)
+	return x
+}
+
+func TestPublishedContests(t *testing.T) {
+	icpc := Rules{Kind: ICPC, Penalty: 20 * time.Minute}
+	for _, contest := range []struct {
+		name      string
+		rules     Rules
+		realRanks bool // the others number tied rows apart
+	}{{"wf47", icpc, true}, {"nerc2020", icpc, false}, {"ioi-roi2023-practice", Rules{Kind: IOI}, false}} {
+		t.Run(contest.name, func(t *testing.T) {
+			dir := judgetest.Published(t, "contests/"+contest.name)
+			published := readTable(t, dir, "standings.csv")
+			// Teams are numbered from the last, so that no tie hides a missing sort.
+			teams := map[string]int{}
+			for i, record := range published {
+				teams[record[1]] = len(published) - 1 - i
+			}
+			var runs []Run
+			for _, record := range readTable(t, dir, "submissions.csv") {
+				run := Run{Team: teams[record[1]], Problem: int(record[2][0] - 'A'), At: time.Duration(number(record[0])) * time.Second}
+				if run.Verdict.UnmarshalText([]byte(record[3])) != nil {
+					run.Verdict = judge.WA
+				}
+				if contest.rules.Kind == IOI {
+					run.Score = number(record[4])
+					for points := range strings.FieldsSeq(record[5]) {
+						run.Subtasks = append(run.Subtasks, number(points))
+					}
+				}
+				runs = append(runs, run)
+			}
+			full := make([]float64, 26)
+			for i := range full {
+				full[i] = 100
+			}
+			rows := Compute(contest.rules, len(teams), full, runs)
+			byTeam := map[int]Row{}
+			for _, row := range rows {
+				byTeam[row.Team] = row
+			}
+			for i, record := range published {
+				row := byTeam[teams[record[1]]]
+				got := []float64{float64(row.Solved), row.Penalty.Minutes()}
+				if contest.rules.Kind == IOI {
+					got = []float64{row.Score}
+					for _, cell := range row.Cells[:len(record)-3] {
+						got = append(got, cell.Score)
+					}
+				}
+				for k, want := range record[2:] {
+					if got[k] != number(want) {
+						t.Errorf("got %v, want %v", got, record)
+					}
+				}
+				if row.Rank != rows[i].Rank || contest.realRanks && row.Rank != int(number(record[0])) {
+					t.Errorf("got rank %d, want %v", row.Rank, record)
+				}
+			}
+		})
+	}
+}
+
+func TestCell(t *testing.T) {
+	run := func(minute int, v judge.Verdict, subtasks ...float64) Run {
+		r := Run{At: time.Duration(minute) * time.Minute, Verdict: v, Subtasks: subtasks}
+		for _, points := range subtasks {
+			r.Score += points
+		}
+		return r
+	}
+	halves := []Run{run(1, judge.WA, 60, 0), run(2, judge.WA, 0, 40)}
+	for name, c := range map[string]struct {
+		rules Rules
+		runs  []Run
+		want  Cell
+	}{
+		"order of time": {Rules{Kind: ICPC}, []Run{run(9, judge.WA), run(5, judge.AC), run(1, judge.CE), run(2, judge.TLE)},
+			Cell{Judged: 3, Tries: 2, Solved: true, First: true, Score: 1, At: 5 * time.Minute}},
+		"an earlier pending run holds back the first solve": {Rules{Kind: ICPC}, []Run{run(1, judge.JE), run(2, judge.AC), run(3, 0)},
+			Cell{Judged: 1, Pending: 1, Tries: 1, Solved: true, Score: 1, At: 2 * time.Minute}},
+		"best of each subtask": {Rules{Kind: IOI}, halves, Cell{Judged: 2, Tries: 2, Solved: true, First: true, Score: 100, At: 2 * time.Minute}},
+		"best run":             {Rules{Kind: IOI, BestRun: true}, halves, Cell{Judged: 2, Tries: 2, Score: 60, At: time.Minute}},
+		"last run":             {Rules{Kind: OI}, []Run{run(1, judge.AC, 60, 40), halves[1]}, Cell{Judged: 2, Tries: 2, Score: 40, At: 2 * time.Minute}},
+		"last run pending":     {Rules{Kind: OI}, []Run{run(1, judge.AC, 60, 40), run(2, 0)}, Cell{Judged: 1, Pending: 1, Tries: 1, At: 2 * time.Minute}},
+	} {
+		row := Compute(c.rules, 1, []float64{100}, c.runs)[0]
+		if diff := cmp.Diff(c.want, row.Cells[0], cmpopts.IgnoreUnexported(Cell{})); diff != "" || row.Score != c.want.Score {
+			t.Errorf("%s: total %v\n%s", name, row.Score, diff)
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"time"
+
+	"grader/judge"
+	"grader/judge/text"
+)
+
+// A Submission is a line of the log.
+type Submission struct {
+	ID, Account             int
+	Problem, Language, File string
+	Time                    time.Time
+	Counts                  bool // a contestant sent it during the contest
+
+	Attempt int // from 1; each rejudge adds one
+	Judged  int // the attempt that gave the outcome, or 0
+	Outcome
+}
+
+// Waiting reports whether the current attempt is yet to be judged.
+func (s *Submission) Waiting() bool { return s.Judged < s.Attempt }
+
+// An Outcome is as much of a result as lists and standings need.
+type Outcome struct {
+	Verdict      judge.Verdict
+	Score        float64
+	Subtasks     []float64
+	CPU          time.Duration // the most of any test
+	Memory       text.Size
+	Began, Ended time.Time
+}
+
+// A Report is the rest of a result.
+type Report struct {
+	Message  string // the compiler's, or why judging failed
+	Subtasks []judge.SubtaskResult
+	Tests    []Test
+	Failure  *judge.Case // the first
+	Sample   bool        // that failure was on a sample
+}
+
+// A Test is one run of a submission.
+type Test struct {
+	Name    string
+	Verdict judge.Verdict
+	CPU     time.Duration
+	Memory  text.Size
+}
+
+// A Hunt is the outcome of a search for a counterexample.
+type Hunt struct {
+	Cases int
+	Found *judge.Case // nil if all passed
+}
+
+func (s *Submission) scan(rows *sql.Rows) error {
+	return rows.Scan(&s.ID, &s.Account, &s.Problem, &s.Language, &s.File, instant{&s.Time}, &s.Counts, &s.Attempt, &s.Judged, asJSON(&s.Outcome))
+}
+
+// AddSubmission appends to the log.
+func (s *Store) AddSubmission(sub Submission, source []byte) error {
+	return s.write(func(tx *sql.Tx) error {
+		if _, err := tx.Exec(`INSERT INTO submissions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, sub.ID, sub.Account, sub.Problem,
+			sub.Language, sub.File, instant{&sub.Time}, sub.Counts, sub.Attempt, sub.Judged, asJSON(&sub.Outcome)); err != nil {
+			return err
+		}
+		_, err := tx.Exec(`INSERT INTO sources VALUES (?, ?)`, sub.ID, source)
+		return err
+	})
+}
+
+// Source returns a submission's bytes.
+func (s *Store) Source(id int) (source []byte, err error) {
+	err = s.readers.QueryRow(`SELECT text FROM sources WHERE submission = ?`, id).Scan(&source)
+	return source, err
+}
+
+// Record keeps a result, unless its attempt is stale or already has one.
+func (s *Store) Record(id, attempt int, o Outcome, r Report) (kept bool, err error) {
+	err = s.write(func(tx *sql.Tx) error {
+		result, err := tx.Exec(`UPDATE submissions SET judged = ?2, outcome = ?3 WHERE id = ?1 AND attempt = ?2 AND judged < ?2`, id, attempt, asJSON(&o))
+		if err != nil {
+			return err
+		}
+		changed, err := result.RowsAffected()
+		if kept = changed == 1; kept {
+			_, err = tx.Exec(`INSERT OR REPLACE INTO reports (submission, report) VALUES (?, ?)`, id, asJSON(&r))
+		}
+		return err
+	})
+	return kept && err == nil, err
+}
+
+// Rejudge begins a new attempt of each submission. Outcomes stay until they are replaced.
+func (s *Store) Rejudge(ids []int) error {
+	_, err := s.writer.Exec(`UPDATE submissions SET attempt = attempt + 1 WHERE id IN (SELECT value FROM json_each(?))`, asJSON(&ids))
+	return err
+}
+
+// Report returns a submission's report, which is empty before it is judged, and its hunt, if there was one.
+func (s *Store) Report(id int) (r Report, h *Hunt, err error) {
+	err = s.readers.QueryRow(`SELECT report, hunt FROM reports WHERE submission = ?`, id).Scan(asJSON(&r), asJSON(&h))
+	if errors.Is(err, sql.ErrNoRows) {
+		err = nil
+	}
+	return r, h, err
+}
+
+// RecordHunt keeps a hunt, unless the attempt is stale.
+func (s *Store) RecordHunt(id, attempt int, h Hunt) error {
+	_, err := s.writer.Exec(`UPDATE reports SET hunt = ?3 WHERE submission = (SELECT id FROM submissions WHERE id = ?1 AND attempt = ?2)`, id, attempt, asJSON(&h))
+	return err
+}

@@ -1,0 +1,209 @@
+package contest
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"grader/judge"
+	"grader/judge/contest/store"
+	"grader/judge/language"
+)
+
+// A Submission is a line of the log.
+type Submission struct {
+	store.Submission
+	Sent, Changed Revision
+}
+
+// Submit adds to the log, and returns the submission once it is on
+// disk. The file's name shows the language where the source names none.
+func (v View) Submit(problem string, source language.Source) (Submission, error) {
+	c, now := v.contest, time.Now().Round(0)
+	if err := v.MustSignIn(); err != nil {
+		return Submission{}, err
+	} else if !v.Started && !v.Organiser() {
+		return Submission{}, Refuse(http.StatusForbidden, "The contest has not started.")
+	}
+	p, err := v.Problem(problem)
+	if err != nil {
+		return Submission{}, invalid("There is no problem %q.", problem)
+	}
+	l, err := c.admit(source)
+	if err != nil {
+		return Submission{}, err
+	}
+	if limiter := c.gate(v.id()).submitting; !v.Organiser() && !limiter.Allow() {
+		return Submission{}, tooMany("submissions", limiter)
+	}
+	added := store.Submission{Account: v.id(), Problem: p.ID, Language: l.ID, File: fileName(source.Name), Time: now, Attempt: 1}
+	if source.Name == "" || len(added.File) > 100 {
+		added.File = p.ID + strings.Join(l.Extensions[:min(1, len(l.Extensions))], "")
+	}
+	err = c.change(func(s *state) error {
+		added.ID, added.Counts = len(s.submissions)+1, !v.Organiser() && now.Before(s.End)
+		s.submissions = append(s.submissions, &Submission{added, s.revision, s.revision})
+		if s.touch(added.Account); added.Counts {
+			s.rerank(!s.Sealed)
+		}
+		return c.store.AddSubmission(added, source.Text)
+	})
+	if err != nil {
+		return Submission{}, err
+	}
+	c.queue.add(added)
+	return Submission{Submission: added}, nil
+}
+
+// admit returns the language of a source that may be submitted.
+func (c *Contest) admit(source language.Source) (*language.Language, error) {
+	if len(bytes.TrimSpace(source.Text)) == 0 {
+		return nil, invalid("The source is empty.")
+	} else if len(source.Text) > int(c.Settings.SourceLimit) {
+		return nil, Refuse(http.StatusRequestEntityTooLarge, "The source is larger than %v.", c.Settings.SourceLimit)
+	}
+	l, _ := c.judge.Builder.Languages.Of(source)
+	if !slices.Contains(c.Languages, l) {
+		var ids []string
+		for _, l := range c.Languages {
+			ids = append(ids, l.ID)
+		}
+		return nil, invalid("Choose one of this contest's languages: %s.", strings.Join(ids, ", "))
+	}
+	return l, nil
+}
+
+// fileName makes text safe as one element of a path on any system.
+func fileName(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) || strings.ContainsRune(".-+", r) {
+			return r
+		}
+		return '_'
+	}, path.Base(strings.ReplaceAll(name, `\`, "/")))
+	if strings.Trim(name, ".") == "" {
+		return "_"
+	}
+	return name
+}
+
+// Details are as much of a submission as its sender or the organiser may see.
+type Details struct {
+	Submission
+	Source  []byte
+	Report  store.Report
+	Hunt    *store.Hunt
+	Hunting bool // a hunt is to come
+}
+
+// Details returns one of the visitor's own submissions, or any to the organiser.
+func (v View) Details(id int) (d Details, err error) {
+	var ok bool
+	if d.Submission, ok = v.Submission(id); !ok || d.Account != v.id() && !v.Organiser() {
+		return Details{}, NotFound("submission")
+	}
+	if d.Source, err = v.contest.store.Source(id); err != nil || d.Verdict == 0 {
+		return d, err
+	}
+	if d.Report, d.Hunt, err = v.contest.store.Report(id); err != nil {
+		return d, err
+	}
+	if !v.teaches(d.Submission.Submission) {
+		d.Hunt = nil
+	} else if d.Hunt == nil && !d.Report.Sample {
+		d.Hunting = v.contest.hunts.ask(id)
+	}
+	if r := &d.Report; !v.Organiser() {
+		// A program can copy a hidden test into its output, its messages or its exit status.
+		if r.Tests = nil; !r.Sample {
+			r.Failure = nil
+		}
+		if d.Verdict != judge.CE {
+			r.Message = ""
+		}
+	}
+	return d, nil
+}
+
+// RejudgeProblem reads a problem from its files again, and judges all its submissions anew.
+func (v View) RejudgeProblem(ctx context.Context, name string) error { return v.rejudge(ctx, name, 0) }
+
+// RejudgeSubmission also reads the problem again, but judges only one.
+func (v View) RejudgeSubmission(ctx context.Context, id int) error {
+	s, ok := v.Submission(id)
+	if !ok {
+		return NotFound("submission")
+	}
+	return v.rejudge(ctx, s.Problem, id)
+}
+
+func (v View) rejudge(ctx context.Context, problem string, id int) error {
+	if err := v.MustOrganise(); err != nil {
+		return err
+	}
+	c := v.contest
+	old, err := v.Problem(problem)
+	if err != nil {
+		return err
+	}
+	p, err := c.prepare(ctx, old.Index)
+	if err != nil {
+		return forOrganiser(err)
+	}
+	p.ID = old.ID
+	var ids []int
+	err = c.change(func(s *state) error {
+		c.juries = append(c.juries, p.Jury)
+		s.problems, s.submissions = slices.Clone(s.problems), slices.Clone(s.submissions)
+		s.problems[p.Index] = p
+		for i, held := range s.submissions {
+			if held.Problem == p.ID && (id == 0 || id == held.ID) {
+				again := *held
+				again.Attempt++
+				s.submissions[i], ids = &again, append(ids, held.ID)
+			}
+		}
+		s.newEpoch()
+		return c.store.Rejudge(ids)
+	})
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		c.queue.add(c.current.Load().submissions[id-1].Submission)
+	}
+	return nil
+}
+
+// WriteSources writes every submission to a zip file, as NAME/PROBLEM/ID-VERDICT.EXT.
+func (v View) WriteSources(w io.Writer) error {
+	if err := v.MustOrganise(); err != nil {
+		return err
+	}
+	archive := zip.NewWriter(w)
+	for s := range v.Submissions() {
+		source, err := v.contest.store.Source(s.ID)
+		if err != nil {
+			return err
+		}
+		sender := fileName(strings.NewReplacer("/", "_", `\`, "_").Replace(v.Sender(s.Account).Name))
+		name := fmt.Sprintf("%s/%s/%d-%s%s", sender, s.Problem, s.ID, cmp.Or(s.Verdict.String(), "pending"), path.Ext(s.File))
+		f, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: s.Time})
+		if err == nil {
+			_, err = f.Write(source)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}

@@ -1,0 +1,173 @@
+package contest
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"time"
+
+	"grader/judge"
+	"grader/judge/contest/store"
+)
+
+// A View is the contest at one moment, as one visitor may see it.
+type View struct {
+	Account  *Account // nil unless signed in
+	Settings *Settings
+	*state
+	contest *Contest
+}
+
+// View returns the current view of an account, or for 0 that of the public.
+func (c *Contest) View(account int) View {
+	s := c.now()
+	return View{byID(s.accounts, account), &c.Settings, s, c}
+}
+
+// refreshed returns the same visitor's current view. One whose password has changed is signed out.
+func (v View) refreshed() View {
+	next := v.contest.View(v.id())
+	if next.Account != nil && next.Account.Hash != v.Account.Hash {
+		next.Account = nil
+	}
+	return next
+}
+
+// Follow yields the visitor's view now, then soon after each change and at
+// least once a second, until ctx ends. Changes that come close together yield once.
+func (v View) Follow(ctx context.Context) iter.Seq[View] {
+	const rest = 200 * time.Millisecond
+	return func(yield func(View) bool) {
+		for ; ctx.Err() == nil && yield(v); v = v.refreshed() {
+			time.Sleep(rest)
+			select {
+			case <-v.superseded:
+			case <-time.After(time.Second - rest):
+			case <-ctx.Done():
+			}
+		}
+	}
+}
+
+func (v View) id() int {
+	if v.Account == nil {
+		return 0
+	}
+	return v.Account.ID
+}
+
+// Organiser reports whether the visitor sees everything.
+func (v View) Organiser() bool { return v.Account != nil && v.Account.Organiser }
+
+// MustSignIn refuses the public.
+func (v View) MustSignIn() error {
+	if v.Account == nil {
+		return Refuse(http.StatusUnauthorized, "Sign in first.")
+	}
+	return nil
+}
+
+// MustOrganise refuses all but the organiser.
+func (v View) MustOrganise() error {
+	if v.Account != nil && !v.Organiser() {
+		return Refuse(http.StatusForbidden, "Only the organiser may do that.")
+	}
+	return v.MustSignIn()
+}
+
+// Marks change whenever the part of a visitor's view that they name does, and
+// with nothing that is hidden from it.
+type Marks struct {
+	Epoch Revision `json:"clock,string"` // the clock and the problems
+	Own   Revision `json:"own,string"`   // submissions and questions; for the organiser, everybody's
+	News  Revision `json:"news,string"`
+	Board Revision `json:"board,string"`
+}
+
+// Marks returns the view's marks.
+func (v View) Marks() Marks {
+	m := Marks{Epoch: v.epoch, Board: v.public.revision}
+	if v.Organiser() {
+		m.Own, m.News, m.Board = v.revision, v.news, v.full.revision
+	} else if v.Account != nil {
+		m.Own, m.News = v.own[v.id()-1], v.news
+	}
+	return m
+}
+
+// Problems lists the problems, or none before the start.
+func (v View) Problems() []*Problem {
+	if v.Started || v.Organiser() {
+		return v.problems
+	}
+	return nil
+}
+
+// Teams lists the contestants by title.
+func (v View) Teams() []*Account { return v.teams }
+
+// Sender returns the account with an ID that the view gave out.
+func (v View) Sender(id int) *Account { return byID(v.accounts, id) }
+
+// LastSubmission returns the highest ID so far.
+func (v View) LastSubmission() int { return len(v.submissions) }
+
+// Submissions yields those that the visitor may know of, newest first.
+func (v View) Submissions() iter.Seq[Submission] { return v.submissionsOf(0, false) }
+
+// OwnSubmissions yields the visitor's own, newest first.
+func (v View) OwnSubmissions() iter.Seq[Submission] { return v.submissionsOf(v.id(), true) }
+
+func (v View) submissionsOf(account int, only bool) iter.Seq[Submission] {
+	return func(yield func(Submission) bool) {
+		for id := len(v.submissions); id > 0; id-- {
+			if only && v.submissions[id-1].Account != account {
+				continue
+			}
+			if s, ok := v.Submission(id); ok && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+// Submission returns what the visitor may know of one. Where its result is
+// hidden, it looks as if it had never been judged.
+func (v View) Submission(id int) (_ Submission, ok bool) {
+	held := byID(v.submissions, id)
+	if held == nil || v.problem(held.Problem) == nil {
+		return Submission{}, false
+	}
+	s, own := *held, held.Account == v.id()
+	switch {
+	case v.Organiser():
+		return s, true
+	case !v.Started, !own && (!s.Counts || v.Sealed):
+		return Submission{}, false
+	case v.Sealed, !own && v.freezes(held):
+		s.Attempt, s.Judged, s.Outcome, s.Changed = 1, 0, store.Outcome{}, s.Sent
+	case !own:
+		s.CPU, s.Memory, s.File = 0, 0, ""
+	}
+	return s, true
+}
+
+func (s *state) freezes(sub *Submission) bool { return s.Frozen && !sub.Time.Before(s.Freeze) }
+
+// Finalized returns when the last result came, if the contest is over and all are in.
+func (v View) Finalized() (at time.Time, revision Revision) {
+	if !v.Ended || v.Frozen && !v.Organiser() {
+		return time.Time{}, 0
+	}
+	at = v.End
+	for _, s := range v.submissions {
+		if !s.Counts || v.problem(s.Problem) == nil {
+			continue
+		} else if s.Waiting() || s.Verdict == judge.JE {
+			return time.Time{}, 0
+		} else if revision = max(revision, s.Changed); s.Ended.After(at) {
+			at = s.Ended
+		}
+	}
+	return at, revision
+}

@@ -1,0 +1,143 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"html/template"
+	"io"
+	"io/fs"
+	"mime"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"grader/judge/contest"
+	"grader/judge/contest/markup"
+	"grader/judge/contest/standings"
+	"grader/judge/language"
+)
+
+// A card is a problem on the overview.
+type card struct {
+	*contest.Problem
+	Own     standings.Cell
+	Solvers int
+}
+
+func (s *site) overview(v *visit) error {
+	var data struct {
+		Cards  []card
+		Recent table
+		ICPC   bool
+	}
+	board := v.Board()
+	counts := solvers(board.Problems, board.Rows)
+	for i, own := range v.OwnCells() {
+		data.Cards = append(data.Cards, card{board.Problems[i], own, counts[i]})
+	}
+	own := slices.Collect(v.OwnSubmissions())
+	data.Recent, data.ICPC = s.table(v, own[:min(5, len(own))]), board.ICPC()
+	return render(s, v, "overview", "Problems", data)
+}
+
+func (s *site) problem(v *visit) error {
+	p, err := v.Problem(v.r.PathValue("problem"))
+	if err != nil {
+		return err
+	}
+	data := struct {
+		*contest.Problem
+		Text, Editorial   template.HTML
+		Framed            bool
+		Lang, Files, Last string
+		Languages         []*language.Language
+		Own               table
+	}{Problem: p, Files: "/problems/" + p.ID + "/files/", Languages: s.contest.Languages, Last: v.Field("language")}
+
+	if data.Lang = v.Field("lang"); data.Lang == "" {
+		preferred := v.r.Header.Get("Accept-Language")
+		data.Lang = preferred[:min(2, len(preferred))]
+	}
+	if !slices.Contains(p.Translations, data.Lang) {
+		if data.Lang = ""; p.Document("statement", "") == "" && len(p.Translations) > 0 {
+			data.Lang = p.Translations[0]
+		}
+	}
+	data.Framed = p.HTML != "" && p.Document("statement", data.Lang) == ""
+	data.Text, data.Editorial = markup.Markdown(p.Statement(data.Lang), data.Files), markup.Markdown(v.Editorial(p, data.Lang), data.Files)
+
+	var own []contest.Submission
+	for submission := range v.OwnSubmissions() {
+		if data.Last = cmp.Or(data.Last, submission.Language); submission.Problem == p.ID && len(own) < 8 {
+			own = append(own, submission)
+		}
+	}
+	data.Last, data.Own = cmp.Or(data.Last, "cpp"), s.table(v, own)
+	return render(s, v, "problem", p.Label+". "+p.Title, data)
+}
+
+// upload returns the chosen file, or else the text typed into a field.
+func (v *visit) upload(field string) (name string, data []byte, err error) {
+	if v.r.MultipartForm == nil || len(v.r.MultipartForm.File["file"]) == 0 {
+		return "", []byte(strings.ReplaceAll(v.Field(field), "\r\n", "\n")), nil
+	}
+	f, header, err := v.r.FormFile("file")
+	if err != nil {
+		return "", nil, err
+	}
+	defer f.Close()
+	data, err = io.ReadAll(f)
+	return header.Filename, data, err
+}
+
+func submit(v *visit) error {
+	name, text, err := v.upload("source")
+	if err != nil {
+		return err
+	}
+	added, err := v.Submit(v.r.PathValue("problem"), language.Source{Name: name, Language: v.Field("language"), Text: text})
+	if err != nil {
+		return err
+	}
+	return v.redirect(fmt.Sprint("/submissions/", added.ID))
+}
+
+// download makes the browser save the reply.
+func (v *visit) download(name, kind string) {
+	v.w.Header().Set("Content-Type", kind)
+	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+}
+
+func problemFile(v *visit) error {
+	p, err := v.Problem(v.r.PathValue("problem"))
+	if err != nil {
+		return err
+	}
+	file := v.r.PathValue("file")
+	if !v.Offers(p, file) {
+		return contest.NotFound("file")
+	}
+	data, err := fs.ReadFile(p.Files, file)
+	if err != nil {
+		return contest.NotFound("file")
+	}
+	switch {
+	case file == p.PDF:
+		// A browser's own viewer does not start in a sandbox.
+		v.w.Header().Set("Content-Security-Policy", "frame-ancestors 'self'")
+	case slices.Contains(p.Attachments, file) && !strings.HasPrefix(mime.TypeByExtension(path.Ext(file)), "image/"):
+		v.download(path.Base(file), "application/octet-stream")
+	default:
+		// No script runs, so sharing our origin lets it do nothing but load its pictures.
+		v.w.Header().Set("Content-Security-Policy", "sandbox allow-same-origin; default-src 'none'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'self'")
+	}
+	http.ServeContent(v.w, v.r, file, time.Time{}, bytes.NewReader(data))
+	return nil
+}
+
+// Escaped makes a file's path part of an address.
+func (*visit) Escaped(file string) string { return (&url.URL{Path: file}).EscapedPath() }

@@ -1,0 +1,69 @@
+package web
+
+import (
+	"net/http"
+	"regexp"
+
+	"grader/judge/contest"
+)
+
+// cookieName differs by contest, since cookies do not by port.
+func (s *site) cookieName() string { return "grader-" + s.contest.Settings.ID }
+
+// setCookie lasts until the browser closes, as suits a shared computer, unless maxAge is negative.
+func (s *site) setCookie(v *visit, token string, maxAge int) {
+	http.SetCookie(v.w, &http.Cookie{
+		Name: s.cookieName(), Value: token, Path: "/", MaxAge: maxAge,
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: v.r.TLS != nil,
+	})
+}
+
+func (s *site) signInPage(v *visit) error { return render(s, v, "signin", "Sign in", false) }
+
+func (s *site) registerPage(v *visit) error {
+	if !v.Settings.Register {
+		return contest.NotFound("page")
+	}
+	return render(s, v, "signin", "Register", true)
+}
+
+func (s *site) signIn(v *visit) error {
+	signedIn, err := s.contest.SignIn(v.Field("name"), v.Field("password"))
+	if err != nil {
+		return err
+	}
+	return s.welcome(v, signedIn)
+}
+
+func (s *site) register(v *visit) error {
+	signedIn, err := s.contest.Register(contest.Entry{Name: v.Field("name"), Password: v.Field("password"), Display: v.Field("display")})
+	if err != nil {
+		return err
+	}
+	return s.welcome(v, signedIn)
+}
+
+func (s *site) welcome(v *visit, signedIn contest.View) error {
+	token, err := signedIn.OpenSession()
+	if err != nil {
+		return err
+	}
+	s.setCookie(v, token, 0)
+	// Only a plain path, so that a link cannot send the visitor on to another site.
+	if next := v.Field("next"); regexp.MustCompile(`^(/\w[\w.-]*)+(\?[\w=&%+.-]*)?$`).MatchString(next) {
+		return v.redirect(next)
+	} else if signedIn.Organiser() {
+		return v.redirect("/admin")
+	}
+	return v.redirect("/")
+}
+
+func (s *site) signOut(v *visit) error {
+	s.setCookie(v, "", -1)
+	if cookie, absent := v.r.Cookie(s.cookieName()); absent == nil {
+		if err := s.contest.CloseSession(cookie.Value); err != nil {
+			return err
+		}
+	}
+	return v.redirect("/signin")
+}
