@@ -13,8 +13,20 @@ type Solver func(input []byte) []byte
 
 func solvers() map[string]func(*scanner) string {
 	return map[string]func(*scanner) string{
-		"minesweeper": solveMinesweeper,
-		"tortoise":    solveTortoise,
+		"bounded-knapsack": solveBoundedKnapsack,
+		"cheese":           solveCheese,
+		"edit-distance":    solveEditDistance,
+		"kings":            solveKings,
+		"knapsack":         solveKnapsack,
+		"lcs":              solveLCS,
+		"minesweeper":      solveMinesweeper,
+		"missiles":         solveMissiles,
+		"party":            solveParty,
+		"stones":           solveStones,
+		"tortoise":         solveTortoise,
+		"triangle":         solveTriangle,
+		"two-paths":        solveTwoPaths,
+		"windy":            solveWindy,
 	}
 }
 

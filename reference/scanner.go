@@ -1,9 +1,17 @@
 package reference
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // A scanner takes tokens from the front of an input.
 type scanner struct{ rest []byte }
+
+// more reports whether a token is left.
+func (s *scanner) more() bool {
+	return slices.ContainsFunc(s.rest, func(c byte) bool { return c > ' ' })
+}
 
 // word returns the next token, which is empty at the end.
 func (s *scanner) word() []byte {
@@ -26,6 +34,14 @@ func (s *scanner) int() int {
 		panic(err)
 	}
 	return n
+}
+
+func (s *scanner) float() float64 {
+	x, err := strconv.ParseFloat(string(s.word()), 64)
+	if err != nil {
+		panic(err)
+	}
+	return x
 }
 
 func (s *scanner) ints(n int) []int {
