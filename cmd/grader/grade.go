@@ -17,6 +17,7 @@ import (
 	"grader/judge"
 	"grader/judge/contest/handin"
 	"grader/judge/contest/sheet"
+	"grader/judge/problem/foreign"
 	"grader/judge/text"
 )
 
@@ -32,8 +33,8 @@ func (a *app) gradeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "grade DIR",
 		Short:   "Grade a folder of contestants",
-		Long:    "Grade DIR/PERSON/TASK.cpp and DIR/PERSON/TASK/TASK.cpp. An interrupted run resumes.",
-		Example: "  grader grade source --problems tortoise,minesweeper --file-io --html results.html",
+		Long:    "Grade DIR/PERSON/TASK.cpp and DIR/PERSON/TASK/TASK.cpp, or a LemonLime contest's folder. An interrupted run resumes.",
+		Example: "  grader grade source --problems tortoise,minesweeper --file-io --html results.html\n  grader grade day1",
 		Args:    arguments(1, 1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return g.run(cmd.Context(), args[0]) },
 	}
@@ -41,7 +42,7 @@ func (a *app) gradeCommand() *cobra.Command {
 	a.jsonFlag(cmd)
 	flags := cmd.Flags()
 	flags.IntVarP(&a.jobs, "jobs", "j", 0, "run `N` programs at once (default and most: one for each core)")
-	flags.StringSliceVar(&g.problems, "problems", nil, "the `PROBLEMS`, with commas between (default: the contest's in judge.toml)")
+	flags.StringSliceVar(&g.problems, "problems", nil, "the `PROBLEMS`, with commas between (default: the LemonLime contest's, or those in judge.toml)")
 	flags.StringVar(&g.csv, "csv", "", "write the scores to this CSV `FILE`")
 	flags.StringVar(&g.html, "html", "", "write a report to this HTML `FILE`")
 	return cmd
@@ -53,6 +54,12 @@ func (g *folderGrader) run(ctx context.Context, dir string) error {
 		if _, err := os.Stat(filepath.Dir(file)); err != nil {
 			return text.Faultf("cannot write %s: %v", file, errors.Unwrap(err)).WithHint("make its folder first")
 		}
+	}
+	lemon, err := foreign.OpenContest(dir)
+	if err != nil {
+		return err
+	} else if lemon != nil {
+		dir, g.problems = lemon.Sources, lemon.Problems(g.problems)
 	}
 	juries, err := g.juries(dir)
 	for _, jury := range juries {

@@ -220,7 +220,7 @@ func TestNames(t *testing.T) {
 		{"problemTitle": "One", "sourceFileName": "a", "testCases": [{"inputFiles": ["first/1.in"], "outputFiles": ["first/1.ans"]}]},
 		{"problemTitle": "Two", "sourceFileName": "b", "testCases": [{"inputFiles": ["b/1.in"], "outputFiles": ["b/1.ans"]}]}]}`
 	t.Chdir(folder(t,
-		"day1/day1.cdf="+tasks, "day1/data/first/1.*", "day1/data/b/1.*", "set/x/1.*", "set/y/config.yaml=", "set/y/1.*",
+		"day1/day1.cdf="+tasks, "day1/data/first/1.*", "day1/data/b/1.*", "day1/source/ann/a.c", "set/x/1.*", "set/y/config.yaml=", "set/y/1.*",
 		"tortoise/1.*", "minesweeper/1.*", "minesweeper/config.yaml=",
 	))
 	for name, want := range map[string]string{
@@ -235,8 +235,13 @@ func TestNames(t *testing.T) {
 		}
 	}
 	wantFault(t, "set:z", `no problem called "z"`)
-	want := &foreign.Contest{Problems: []string{"day1:a", "day1:b"}, Sources: filepath.Join("day1", "source")}
-	if diff := gocmp.Diff(want, must(foreign.OpenContest("day1"))); diff != "" || must(foreign.OpenContest("set")) != nil {
-		t.Errorf("day1 must be a contest, and set not:\n%s", diff)
+	for _, name := range []string{"day1", "day1/day1.cdf", "day1/source"} {
+		c := must(foreign.OpenContest(name))
+		if got, want := fmt.Sprint(c.Sources, c.Problems(nil), c.Problems([]string{"two", "tortoise"})), "day1/source[day1:a day1:b] [day1:b tortoise]"; got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+	if c := must(foreign.OpenContest("set")); c != nil {
+		t.Errorf("a folder with no .cdf is the contest %+v", c)
 	}
 }

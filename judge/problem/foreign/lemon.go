@@ -42,24 +42,50 @@ func (t lemonTask) isCalled(name string) bool {
 	return strings.EqualFold(name, t.ProblemTitle)
 }
 
-// A Contest is a LemonLime contest's folder.
-type Contest struct {
-	Problems []string // as [Open] takes them
-	Sources  string   // the folder that has one for each contestant
+// findTask returns -1 if no task has that name. A source file's name comes before a title.
+func findTask(tasks []lemonTask, name string) int {
+	if i := slices.IndexFunc(tasks, func(t lemonTask) bool { return t.name() == name }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(tasks, func(t lemonTask) bool { return t.isCalled(name) || name == "" && len(tasks) == 1 })
 }
 
-// OpenContest returns nil if name is not a LemonLime contest's folder or its .cdf file.
+// A Contest is a LemonLime contest's folder.
+type Contest struct {
+	Sources string // the folder that has one for each contestant
+
+	dir   string
+	tasks []lemonTask
+}
+
+// OpenContest returns nil unless name is a LemonLime contest's folder, its .cdf file or its folder of sources.
 func OpenContest(name string) (*Contest, error) {
-	dir, _ := locate(name)
+	dir, part := locate(name)
+	if absolute, _ := filepath.Abs(dir); filepath.Base(absolute) == "source" {
+		dir = filepath.Join(dir, "..")
+	}
 	f := &folder{files: os.DirFS(dir), origin: dir}
-	if !f.isDir(".") || f.lemonFile() == "" {
+	if part != "" || !f.isDir("source") || f.lemonFile() == "" {
 		return nil, f.err
 	}
-	contest := &Contest{Sources: filepath.Join(dir, "source")}
-	for _, task := range f.lemonTasks() {
-		contest.Problems = append(contest.Problems, dir+":"+task.name())
-	}
+	contest := &Contest{Sources: filepath.Join(dir, "source"), dir: dir, tasks: f.lemonTasks()}
 	return contest, f.err
+}
+
+// Problems names the chosen tasks, or else all, as [Open] takes them. A name that is no task's is kept.
+func (c *Contest) Problems(chosen []string) (names []string) {
+	if len(chosen) == 0 {
+		for _, task := range c.tasks {
+			chosen = append(chosen, task.name())
+		}
+	}
+	for _, name := range chosen {
+		if i := findTask(c.tasks, strings.TrimSpace(name)); i >= 0 {
+			name = c.dir + ":" + c.tasks[i].name()
+		}
+		names = append(names, name)
+	}
+	return names
 }
 
 func (f *folder) lemonFile() string {
@@ -82,15 +108,12 @@ func (f *folder) lemonTasks() []lemonTask {
 
 func (d *draft) readLemon(name string) {
 	file, tasks := d.lemonFile(), d.lemonTasks()
-	var names []string
-	for _, task := range tasks {
-		names = append(names, task.name())
-	}
-	i := slices.Index(names, name)
+	i := findTask(tasks, name)
 	if i < 0 {
-		i = slices.IndexFunc(tasks, func(t lemonTask) bool { return t.isCalled(name) || name == "" && len(tasks) == 1 })
-	}
-	if i < 0 {
+		var names []string
+		for _, task := range tasks {
+			names = append(names, task.name())
+		}
 		d.failf("%s is a contest, whose tasks are %s", file, strings.Join(names, ", ")).WithHint("name one of them, by adding :%s", cmp.Or(names...))
 		return
 	}
