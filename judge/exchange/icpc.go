@@ -102,7 +102,7 @@ func (e *export) planStatements() (languages []string) {
 	}
 	for _, name := range e.Attachments() {
 		dir := "attachments"
-		if slices.Contains([]string{".png", ".jpg", ".jpeg", ".svg"}, path.Ext(name)) {
+		if problem.IsPicture(name) {
 			dir = statements
 		}
 		e.copy(path.Join(dir, name), path.Join(problem.AttachmentsDir, name))

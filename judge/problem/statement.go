@@ -3,6 +3,8 @@ package problem
 import (
 	"fmt"
 	"io/fs"
+	"path"
+	"slices"
 	"strings"
 
 	"grader/judge/text"
@@ -36,6 +38,11 @@ func (p *Problem) translation(kind, lang string, extensions ...string) string {
 // AttachmentsDir holds what contestants may download. A statement refers to
 // its pictures by their names in this folder.
 const AttachmentsDir = "attachments"
+
+// IsPicture reports whether a file is one that a statement can show.
+func IsPicture(file string) bool {
+	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"}, strings.ToLower(path.Ext(file)))
+}
 
 // Attachments lists the files beneath [AttachmentsDir], by their paths within it.
 func (p *Problem) Attachments() (names []string) {

@@ -119,26 +119,25 @@ type document struct {
 	file     string
 }
 
+func (doc document) extension() string { return strings.ToLower(path.Ext(doc.file)) }
+
+func (doc document) canBeShown() bool {
+	return slices.Contains([]string{".md", ".html", ".pdf"}, doc.extension())
+}
+
 // documents puts those in a form that can be shown, and offers the rest as
 // attachments. The default of each form is the English one, or else the first.
 func (d *draft) documents(kind string, documents []document, put func(native, file string)) {
+	english := slices.ContainsFunc(documents, func(doc document) bool { return strings.EqualFold(doc.language, "en") && doc.canBeShown() })
 	for _, doc := range documents {
-		extension := strings.ToLower(path.Ext(doc.file))
-		language := strings.ToLower(doc.language)
-		if !slices.Contains([]string{".md", ".html", ".pdf"}, extension) {
-			if kind == "statement" {
-				put(path.Join(problem.AttachmentsDir, path.Base(strings.TrimSuffix("statement."+language, ".")+extension)), doc.file)
+		language, usual := strings.ToLower(doc.language), kind+doc.extension()
+		own := path.Base(strings.TrimSuffix(kind+"."+language, ".") + doc.extension())
+		if doc.canBeShown() {
+			if put(own, doc.file); language == "en" || !english && d.native.index[usual] == nil {
+				put(usual, doc.file)
 			}
-			continue
-		}
-		if language != "" {
-			put(path.Base(kind+"."+language+extension), doc.file)
-		}
-		english := slices.ContainsFunc(documents, func(other document) bool {
-			return other.language == "en" && slices.Contains([]string{".md", ".html", ".pdf"}, path.Ext(other.file))
-		})
-		if language == "en" || language == "" || !english && d.native.index[kind+extension] == nil {
-			put(kind+extension, doc.file)
+		} else if kind == "statement" {
+			put(path.Join(problem.AttachmentsDir, own), doc.file)
 		}
 	}
 }
@@ -158,8 +157,6 @@ func (d *draft) finish() (*Package, error) {
 	}
 	d.settleLimits()
 	pkg := d.Package
-	pkg.AssumedTime, pkg.AssumedMemory = d.TimeLimit == 0, d.MemoryLimit == 0
-	d.TimeLimit, d.MemoryLimit = cmp.Or(d.TimeLimit, usualTime), cmp.Or(d.MemoryLimit, usualMemory)
 	if pkg.Timing != nil {
 		settings, err := d.TOML()
 		if err != nil {
@@ -180,14 +177,18 @@ func (d *draft) finish() (*Package, error) {
 func (d *draft) settleLimits() {
 	base, users := limits{d.TimeLimit, d.MemoryLimit}, map[limits][]*test{}
 	d.TimeLimit, d.MemoryLimit = 0, 0
+	var anyTime, anyMemory bool
 	for _, t := range d.tests {
-		own := t.limits.or(base)
-		d.TimeLimit, d.MemoryLimit = max(d.TimeLimit, own.time), max(d.MemoryLimit, own.memory)
+		given := t.limits.or(base)
+		anyTime, anyMemory = anyTime || given.time > 0, anyMemory || given.memory > 0
+		t.limits = given.or(limits{usualTime, usualMemory})
+		d.TimeLimit, d.MemoryLimit = max(d.TimeLimit, t.limits.time), max(d.MemoryLimit, t.limits.memory)
 	}
+	d.Package.AssumedTime, d.Package.AssumedMemory = !anyTime, !anyMemory
 	widest := limits{d.TimeLimit, d.MemoryLimit}
 	for _, t := range d.tests {
-		if own := t.limits.or(base).or(widest); own != widest {
-			users[own] = append(users[own], t)
+		if t.limits != widest {
+			users[t.limits] = append(users[t.limits], t)
 		}
 	}
 	for _, own := range slices.SortedFunc(maps.Keys(users), func(a, b limits) int {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -144,7 +145,26 @@ func decodeYAML[T any](f *folder, file string, into *T) {
 		f.failf("%s is larger than %v", file, text.Size(text.MaxSettings))
 		return
 	}
-	decode(f, file, yaml.Unmarshal, into)
+	decode(f, file, unmarshalYAML, into)
+}
+
+// unmarshalYAML takes a number in quotes for that number. Where text is wanted, it is still the text as written.
+func unmarshalYAML(data []byte, into any) error {
+	var document yaml.Node
+	if err := yaml.Unmarshal(data, &document); err != nil || document.IsZero() {
+		return err
+	}
+	var unquote func(n *yaml.Node)
+	unquote = func(n *yaml.Node) {
+		if _, err := strconv.ParseFloat(n.Value, 64); err == nil && n.Kind == yaml.ScalarNode {
+			n.Tag, n.Style = "", 0
+		}
+		for _, child := range n.Content {
+			unquote(child)
+		}
+	}
+	unquote(&document)
+	return document.Decode(into)
 }
 
 // words are written in YAML as a list, or as one string with spaces.

@@ -137,6 +137,50 @@ func TestPlainPairing(t *testing.T) {
 	}
 }
 
+func TestSettingsAsPeopleWriteThem(t *testing.T) {
+	const ini = "data/secret/1.*|domjudge-problem.ini="
+	for files, want := range map[string]string{
+		ini + "name = 'A; #2'  # checked\r\nTimeLimit=2.5 ; was 2\r\n":          "A; #2 2.5s 2048 MiB 100",
+		ini + ";timelimit=9\nname=\u00a0Bob's C# \ntimelimit = \"3\"":           "Bob's C# 3s 2048 MiB 100",
+		"data/secret/1.*|problem.yaml={name: '007', limits: {time_limit: '2'}}": "007 2s 2048 MiB 100",
+		"1.*|config.yaml={time: '500', subtasks: [{id: '1', score: '40'}]}":     "p 500ms 256 MiB 40, memory assumed",
+		"1.*|config.yaml=": "p 1s 256 MiB 100, time assumed, memory assumed",
+		"1.*|config.yml=1.in: {memoryLimit: \"65536\"}": "p 1s 64 MiB 100, time assumed",
+	} {
+		pkg, err := foreign.Open(t.Context(), folder(t, strings.Split(files, "|")...), store(t))
+		if err != nil {
+			t.Errorf("%q: %v", files, err)
+			continue
+		}
+		got := fmt.Sprintf("%s %v %v %v", pkg.Title, pkg.TimeLimit, pkg.MemoryLimit, pkg.MaxScore())
+		if pkg.AssumedTime {
+			got += ", time assumed"
+		}
+		if pkg.AssumedMemory {
+			got += ", memory assumed"
+		}
+		if got != want {
+			t.Errorf("%q: got %q, want %q", files, got, want)
+		}
+	}
+}
+
+func TestStatementsReachTheProblem(t *testing.T) {
+	for files, want := range map[string]string{ // the default, and the Chinese one
+		"1.* Statement.PDF":                         "Statement.PDF Statement.PDF",
+		"1.* problem.html":                          "problem.html problem.html",
+		"1.* config.yaml= problem.md problem_zh.md": "problem.md problem_zh.md",
+		"data/secret/1.* problem.pdf":               "problem.pdf problem.pdf",
+		"data/secret/1.* statement/problem.en.tex statement/problem.zh.pdf":                         "statement/problem.zh.pdf statement/problem.zh.pdf",
+		"data/secret/1.* statement/problem.de.md statement/problem.en.html statement/problem.zh.md": "statement/problem.en.html statement/problem.zh.md",
+	} {
+		pkg := must(foreign.Open(t.Context(), folder(t, strings.Fields(files)...), store(t)))
+		if got := fmt.Sprintf("%s %s", must(fs.ReadFile(pkg.Files, pkg.StatementFile(""))), must(fs.ReadFile(pkg.Files, pkg.StatementFile("zh")))); got != want {
+			t.Errorf("%s: got %q, want %q", files, got, want)
+		}
+	}
+}
+
 func wantFault(t *testing.T, name, want string) {
 	t.Helper()
 	_, err := foreign.Open(t.Context(), name, store(t))
@@ -185,11 +229,13 @@ func TestRefusals(t *testing.T) {
 		plain + "|data/sample/1.*|data/sample/testdata.yaml=args: [x]":                              "arguments for the submission",
 		plain + "|data/sample/1.*|data/sample/testdata.yaml=output_validator_flags: case_sensitive": "differ between tests",
 
-		scored + "grading: custom":                          "a custom grader",
-		scored + "reject_score: 1":                          "reject_score",
-		scored + "grader_flags: max accept_if_any_accepted": "the max of its parts",
-		modern + "score_aggregation: min":                   "an unbounded score",
-		modern + "{max_score: 9, require_pass: secret/h}":   "secret/h is not an earlier group",
+		scored + "grading: custom":                                                    "a custom grader",
+		scored + "reject_score: 1":                                                    "reject_score",
+		scored + "grader_flags: max accept_if_any_accepted":                           "the max of its parts",
+		scored + "{grader_flags: always_accept, on_reject: continue}|data/sample/1.*": "samples that add to the score",
+
+		modern + "score_aggregation: min":                 "an unbounded score",
+		modern + "{max_score: 9, require_pass: secret/h}": "secret/h is not an earlier group",
 
 		hydro + "type: submit_answer":                                     "submit_answer problems",
 		hydro + "checker_type: syzoj":                                     "checker_type syzoj",
@@ -206,7 +252,8 @@ func TestRefusals(t *testing.T) {
 		`c.cdf={"tasks": [{"problemTitle": "a", "taskType": 1}]}`:         "answers-only tasks",
 		`c.cdf={"tasks": [{"problemTitle": "a", "comparisonMode": 2}]}`:   "external diff",
 		`c.cdf={"tasks": [{"problemTitle": "a"}, {"problemTitle": "b"}]}`: "whose tasks are a, b",
-		"c.cdf=\x20\x11\x11\x27":                                          "binary form",
+		"c.cdf=":                     "unexpected end of JSON",
+		"c.cdf=\x20\x11\x11\x27\x00": "binary form",
 
 		`data/spj.exe=MZ|c.cdf={"tasks": [{"comparisonMode": 4, "specialJudge": "spj.exe"}]}`:                                     "for Windows",
 		"c.cpp=quitp(1)|" + polygon + "tests/%02d" + end + `<assets><checker><source path="c.cpp"/></checker></assets></problem>`: "points from a checker",

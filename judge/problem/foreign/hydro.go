@@ -99,8 +99,8 @@ func (d *draft) readHydro(dir string) {
 		}
 	}
 	decodeYAML(&d.folder, r.file, &r.config)
-	usual := r.limits(r.config.HydroLimits).or(limits{usualTime, usualMemory})
-	d.TimeLimit, d.MemoryLimit = usual.time, usual.memory
+	given := r.limits(r.config.HydroLimits)
+	d.TimeLimit, d.MemoryLimit = given.time, given.memory
 	if name := r.config.Filename; name != "" {
 		d.InputFile, d.OutputFile = name+".in", name+".out"
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -106,10 +107,10 @@ func (r *icpc) domjudge(key string) string {
 	if !r.has(file) {
 		return ""
 	}
-	for line := range strings.Lines(string(r.read(file))) {
-		if name, value, _ := strings.Cut(line, "="); strings.TrimSpace(name) == key {
-			return strings.Trim(value, " \t\n'\"")
-		}
+	// A value is quoted, or else ends at a comment.
+	entry := regexp.MustCompile(`(?im)^[\t\pZ]*` + key + `[\t\pZ]*=[\t\pZ]*(?:"(.*?)"|'(.*)'|(.*?))[\t\pZ]*(?:;.*|[\t ]#.*)?$`)
+	if m := entry.FindStringSubmatch(string(r.read(file))); m != nil {
+		return cmp.Or(m[1:]...)
 	}
 	return ""
 }
@@ -247,7 +248,7 @@ func (r *icpc) readStatements() {
 		case r.isDir(file) || name == "problem.yaml":
 		case strings.HasPrefix(name, "problem.") && slices.Contains([]string{".md", ".html", ".pdf", ".tex", ".txt"}, path.Ext(name)):
 			statements = append(statements, document{language(file), file})
-		case name != file && slices.Contains([]string{".png", ".jpg", ".jpeg", ".svg", ".gif"}, strings.ToLower(path.Ext(name))):
+		case name != file && problem.IsPicture(name):
 			r.link(path.Join(problem.AttachmentsDir, name), file)
 		}
 	}

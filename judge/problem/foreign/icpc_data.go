@@ -65,7 +65,7 @@ func (r *icpc) configure(n *node, file string) {
 		return
 	}
 	n.configured = true
-	decode(&r.folder, file, func(data []byte, into any) error { return yaml.Unmarshal(r.substitute(data), into) }, &n.groupSettings)
+	decode(&r.folder, file, func(data []byte, into any) error { return unmarshalYAML(r.substitute(data), into) }, &n.groupSettings)
 	if len(n.Args) > 0 {
 		r.refuse(file, "arguments for the submission")
 	}
@@ -226,6 +226,8 @@ func (r *icpc) legacyShares(n *node) []*share {
 			merged.tests = append(merged.tests, s.tests...)
 		}
 		return []*share{merged}
+	case n.path == "data" && !n.configured:
+		r.failf("data: not supported: samples that add to the score of groups that may fail").WithHint("if they are not meant to score, add data/testdata.yaml with grader_flags: ignore_sample")
 	default:
 		r.refuse(n.path, "a score that is the %s of its parts, with on_reject %s and grader_flags %q", way, cmp.Or(n.OnReject, "break"), strings.Join(n.GraderFlags, " "))
 	}

@@ -99,7 +99,7 @@ func (f *folder) lemonFile() string {
 func (f *folder) lemonTasks() []lemonTask {
 	var contest lemonContest
 	file := f.lemonFile()
-	if !bytes.HasPrefix(bytes.TrimSpace(f.read(file)), []byte("{")) {
+	if bytes.IndexByte(f.read(file), 0) >= 0 {
 		f.refuse(file, "the binary form of older versions; save it again with LemonLime")
 	}
 	decode(f, file, json.Unmarshal, &contest)

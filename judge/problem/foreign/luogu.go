@@ -24,7 +24,6 @@ func (d *draft) readLuogu(dir, file string) {
 	var config map[string]LuoguCase
 	decodeYAML(&d.folder, file, &config)
 	d.adoptChecker(dir)
-	d.TimeLimit, d.MemoryLimit = usualTime, usualMemory
 	var (
 		tests   []*test
 		given   []*float64

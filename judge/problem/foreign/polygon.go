@@ -118,7 +118,8 @@ func (d *draft) readPolygon() {
 	groups := r.readTests(set)
 	r.readScores(groups)
 	for _, validator := range r.xml.Validators {
-		if program := d.program(validator.file()); len(groups) == 1 && groups[0].Name == "" && d.Validator == "" {
+		program := d.program(validator.file())
+		if len(groups) == 1 && groups[0].Name == "" && d.Validator == "" {
 			d.Validator = program
 			continue
 		}
@@ -127,7 +128,7 @@ func (d *draft) readPolygon() {
 			if g.Name != "" {
 				args = append(args, "--group", g.Name)
 			}
-			d.Validators = append(d.Validators, problem.Validation{Program: d.program(validator.file()), Args: args, Tests: d.patterns(g.tests)})
+			d.Validators = append(d.Validators, problem.Validation{Program: program, Args: args, Tests: d.patterns(g.tests)})
 		}
 	}
 	r.readStatements()
@@ -266,7 +267,7 @@ func (r *polygon) readStatements() {
 		code := map[string]string{"english": "en", "chinese": "zh", "russian": "ru", "spanish": "es", "portuguese": "pt", "french": "fr", "german": "de", "japanese": "ja"}
 		statements = append(statements, document{cmp.Or(code[s.Language], s.Language), file})
 		for _, beside := range r.list(path.Dir(file)) {
-			if slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".css"}, path.Ext(beside)) {
+			if problem.IsPicture(beside) || path.Ext(beside) == ".css" {
 				r.link(path.Join(problem.AttachmentsDir, path.Base(beside)), beside)
 			}
 		}
