@@ -12,16 +12,19 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
-// Markdown renders a document with tables and $maths$. Raw HTML is dropped.
-// Relative links and pictures are taken from beneath base, which ends in a slash.
+// Markdown renders a document with tables and $maths$. Of raw HTML only
+// pictures and simple emphasis work. Relative links and pictures are taken from
+// beneath base, which ends in a slash.
 func Markdown(source, base string) template.HTML {
 	md := goldmark.New(
 		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), extension.Strikethrough),
 		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(dollars{}, 150))),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(rawHTML{base}, 1))),
 	)
 	document := md.Parser().Parse(text.NewReader([]byte(source)))
 	ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {

@@ -18,12 +18,16 @@ func TestMarkdown(t *testing.T) {
 		`$a*b$ and $c*d$`:       "</math> and <math>",
 		`$\text{<b>}$`:          "<mtext>&lt;b&gt;</mtext>",
 		`$\unheardof$`:          `>\unheardof</mtext>`,
-		`$\begin{cases} 1 & x \\ 2 & y \end{cases}$`: "</mtd></mtr><mtr><mtd><mrow><mn>2</mn>",
-		`costs \$5 or \$6`:                           "<p>costs $5 or $6</p>",
-		`only $5`:                                    "<p>only $5</p>",
-		`![board](board.png)`:                        `src="/files/board.png"`,
-		`[x](javascript:alert(1))`:                   `href=""`,
-		`<script>alert(1)</script>`:                  "omitted",
+		`$\begin{cases} 1 & x \\ 2 & y \end{cases}$`:         "</mtd></mtr><mtr><mtd><mrow><mn>2</mn>",
+		`costs \$5 or \$6`:                                   "<p>costs $5 or $6</p>",
+		`only $5`:                                            "<p>only $5</p>",
+		`![board](board.png)`:                                `src="/files/board.png"`,
+		`[x](javascript:alert(1))`:                           `href=""`,
+		`<script>alert(1)</script>`:                          "&lt;script&gt;alert(1)",
+		`a vector<int>, a<b and c>d`:                         "a vector&lt;int&gt;, a&lt;b and c&gt;d",
+		`x<sub onclick="f()">1</sub><br/>`:                   "x<sub>1</sub><br>",
+		`<center><img onerror="f()" src="a b.png"></center>`: `<img alt="" src="/files/a b.png">`,
+		"<!-- use\n\ngreed -->\nSolve it<!-- greedily -->.":  "\n<p>Solve it.</p>",
 	} {
 		if got := string(Markdown(source, "/files/")); !strings.Contains(got, want) {
 			t.Errorf("%s gave %s, want %s", source, got, want)
