@@ -38,30 +38,34 @@ type Store struct {
 	writer, readers *sql.DB
 }
 
-// Open opens or creates the data of the contest called id, and locks it against other servers.
-func Open(dir, id string) (*Store, error) {
-	s := &Store{dir: dir, lock: flock.New(filepath.Join(dir, "lock"))}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+// Open opens or creates the data of the contest called id, and locks it against other
+// servers. The data is a folder, or else a backup, which is used where it lies.
+func Open(data, id string) (*Store, error) {
+	path := filepath.Join(data, File)
+	if info, err := os.Stat(data); err == nil && info.Mode().IsRegular() {
+		path = data
+	}
+	s := &Store{dir: filepath.Dir(path), lock: flock.New(path + ".lock")}
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return nil, text.Faultf("%v", err).WithHint("name another folder with --data")
 	}
 	// A server that was just killed takes a moment to let go.
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	if _, err := s.lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, text.Faultf("another server is using %s", dir).WithHint("stop it, or name another folder with --data")
+		return nil, text.Faultf("another server is using %s", data).WithHint("stop it, or name another folder with --data")
 	} else if err != nil {
 		return nil, text.Faultf("%v", err).WithHint("name another folder with --data")
 	}
-	if err := s.open(id); err != nil {
+	if err := s.open(path, id); err != nil {
 		s.Close()
-		return nil, fmt.Errorf("%s: %w", filepath.Join(dir, File), err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return s, nil
 }
 
-func (s *Store) open(id string) error {
+func (s *Store) open(path, id string) error {
 	// SQLite would make it readable by all.
-	path := filepath.Join(s.dir, File)
 	f, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
 	if err != nil {
 		return err
@@ -77,6 +81,9 @@ func (s *Store) open(id string) error {
 	}
 	s.readers.SetMaxOpenConns(4)
 	s.readers.SetMaxIdleConns(4)
+	if err := s.writer.Ping(); err != nil {
+		return text.Faultf("%v", err).WithHint("--data takes a folder or a backup")
+	}
 	return s.write(func(tx *sql.Tx) error {
 		if err := migrate(tx); err != nil {
 			return err
