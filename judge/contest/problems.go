@@ -1,11 +1,13 @@
 package contest
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,9 +24,10 @@ type Problem struct {
 	Examples  []judge.Sample
 	TestCount int
 
-	Translations []string // such as "zh"
-	HTML, PDF    string   // the statement's file, if it has one of that kind
-	Attachments  []string
+	Statements   []string // files, such as "statement.zh.html"
+	Translations []string // their languages, such as "zh"
+	Original     string   // the default among them; empty if the default statement is none of them
+	Downloads    []string // the attachments, less those that a statement shows
 
 	samples []string // the names of the tests that are public
 }
@@ -52,7 +55,7 @@ func (c *Contest) prepare(ctx context.Context, index int) (_ *Problem, err error
 	}
 	if err != nil {
 		p.Jury.Close()
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	p.TestCount = len(tests)
 	for _, t := range tests {
@@ -73,22 +76,38 @@ func Identifier(name string) string {
 }
 
 func (p *Problem) findDocuments() {
-	statements, _ := fs.Glob(p.Files, "statement.*")
-	for _, file := range statements {
-		switch middle := strings.TrimSuffix(strings.TrimPrefix(file, "statement."), ".md"); {
-		case file == "statement.html":
-			p.HTML = file
-		case file == "statement.pdf":
-			p.PDF = file
-		case strings.HasSuffix(file, ".md") && middle != "md":
-			p.Translations = append(p.Translations, middle)
+	files, _ := fs.Glob(p.Files, "statement.*")
+	for _, file := range files {
+		if extension := path.Ext(file); extension == ".md" || extension == ".html" || extension == ".pdf" {
+			p.Statements = append(p.Statements, file)
+			if lang := path.Ext(strings.TrimSuffix(file, extension)); lang != "" && !slices.Contains(p.Translations, lang[1:]) {
+				p.Translations = append(p.Translations, lang[1:])
+			}
 		}
 	}
-	fs.WalkDir(p.Files, "attachments", func(file string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), ".") {
-			p.Attachments = append(p.Attachments, file)
+	// Another system's default statement is one of its translations, under a second name.
+	original, absent := fs.ReadFile(p.Files, p.StatementFile(""))
+	for _, lang := range slices.Backward(p.Translations) {
+		if translated, _ := fs.ReadFile(p.Files, p.StatementFile(lang)); absent != nil || bytes.Equal(translated, original) {
+			p.Original = lang
 		}
-		return nil
+	}
+	p.Downloads = slices.DeleteFunc(p.Attachments(), func(name string) bool { return p.shows("statement", name) })
+}
+
+// shows reports whether a file is a picture or a style sheet that a statement or an editorial names.
+func (p *Problem) shows(kind, file string) bool {
+	if !slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".css"}, strings.ToLower(path.Ext(file))) {
+		return false
+	}
+	named := regexp.MustCompile(`[\s(<"'=](\./)?` + regexp.QuoteMeta(strings.ToValidUTF8(file, "?")) + `([\s)>"'?#]|$)`)
+	documents, _ := fs.Glob(p.Files, kind+".*")
+	return slices.ContainsFunc(documents, func(document string) bool {
+		if extension := path.Ext(document); extension != ".md" && extension != ".html" {
+			return false
+		}
+		text, _ := fs.ReadFile(p.Files, document)
+		return named.Match(text)
 	})
 }
 
@@ -125,18 +144,9 @@ func (v View) Editorial(p *Problem, lang string) string {
 }
 
 // Offers reports whether the visitor may fetch one of a problem's files: a
-// statement, an attachment, or a picture that a visible document mentions.
+// statement, an attachment, or a picture that a visible document shows.
 func (v View) Offers(p *Problem, file string) bool {
-	if file == "" || file == p.HTML || file == p.PDF || slices.Contains(p.Attachments, file) {
-		return file != ""
-	}
-	if !slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".css"}, strings.ToLower(path.Ext(file))) {
-		return false
-	}
-	page, _ := fs.ReadFile(p.Files, p.HTML)
-	documents := string(page)
-	for _, lang := range append([]string{""}, p.Translations...) {
-		documents += p.Document("statement", lang) + v.Editorial(p, lang)
-	}
-	return strings.Contains(documents, file)
+	name, attached := strings.CutPrefix(file, problem.AttachmentsDir+"/")
+	return attached && slices.Contains(p.Attachments(), name) || slices.Contains(p.Statements, file) ||
+		p.shows("statement", file) || (v.Ended || v.Organiser()) && p.shows("editorial", file)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"time"
@@ -29,14 +30,20 @@ func (s *site) admin(v *visit) error {
 			data.Failed++
 		}
 	}
-	for _, team := range v.Teams() {
-		if team.Hash == "" {
-			data.Unopened++
-		}
-	}
 	slices.Reverse(queue)
+	data.Unopened = v.unopened()
 	data.Queue = s.table(v, queue[:min(20, len(queue))])
 	return render(s, v, "admin", "Organiser", data)
+}
+
+// unopened counts the contestants who have no password.
+func (v *visit) unopened() (n int) {
+	for _, team := range v.Teams() {
+		if team.Hash == "" {
+			n++
+		}
+	}
+	return n
 }
 
 func control(v *visit) (err error) {
@@ -54,7 +61,7 @@ func control(v *visit) (err error) {
 	case "end":
 		err = v.EndNow()
 	case "rejudge":
-		err = v.RejudgeProblem(v.r.Context(), v.Field("problem"))
+		next, err = "/submissions?problem="+url.QueryEscape(v.Field("problem")), v.RejudgeProblem(v.r.Context(), v.Field("problem"))
 	case "rejudge-one":
 		id, _ := strconv.Atoi(v.Field("id"))
 		next, err = fmt.Sprint("/submissions/", id), v.RejudgeSubmission(v.r.Context(), id)
@@ -71,7 +78,9 @@ func (s *site) accounts(v *visit) error {
 	var data struct {
 		Accounts []*contest.Account
 		Pager    pager
+		Unopened int
 	}
+	data.Unopened = v.unopened()
 	data.Accounts, data.Pager = pageOf(v, v.Teams(), 200)
 	return render(s, v, "accounts", "Accounts", data)
 }

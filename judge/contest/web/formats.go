@@ -24,8 +24,8 @@ func formats() template.FuncMap {
 		"until":   time.Until,
 		"inc":     func(i int) int { return i + 1 },
 		"hue":     func(i int) string { return fmt.Sprint("hue", i%8) },
+		"upper":   strings.ToUpper,
 		"under":   strings.HasPrefix,
-		"trim":    strings.TrimPrefix,
 		"marks": func(m contest.Marks) (string, error) {
 			data, err := json.Marshal(m)
 			return string(data), err

@@ -19,6 +19,7 @@ import (
 	"grader/judge/contest/markup"
 	"grader/judge/contest/standings"
 	"grader/judge/language"
+	"grader/judge/problem"
 )
 
 // A card is a problem on the overview.
@@ -52,23 +53,25 @@ func (s *site) problem(v *visit) error {
 	data := struct {
 		*contest.Problem
 		Text, Editorial   template.HTML
-		Framed            bool
+		Framed, PDF       string // files
 		Lang, Files, Last string
 		Languages         []*language.Language
 		Own               table
-	}{Problem: p, Files: "/problems/" + p.ID + "/files/", Languages: s.contest.Languages, Last: v.Field("language")}
+	}{Problem: p, Lang: v.tongue(p), Files: "/problems/" + p.ID + "/files/", Languages: s.contest.Languages, Last: v.Field("language")}
 
-	if data.Lang = v.Field("lang"); data.Lang == "" {
-		preferred := v.r.Header.Get("Accept-Language")
-		data.Lang = preferred[:min(2, len(preferred))]
+	statement := p.Statement(data.Lang)
+	if v.Settings.Rules == standings.ICPC && p.HasConstrainedSubtasks() {
+		statement = statement[:strings.LastIndex(statement, "\n## ")] // subtasks come last, and earn nothing here
 	}
-	if !slices.Contains(p.Translations, data.Lang) {
-		if data.Lang = ""; p.Document("statement", "") == "" && len(p.Translations) > 0 {
-			data.Lang = p.Translations[0]
+	if file := p.StatementFile(data.Lang); file != "" {
+		if pdf := strings.TrimSuffix(file, path.Ext(file)) + ".pdf"; slices.Contains(p.Statements, pdf) {
+			data.PDF = pdf
+		}
+		if path.Ext(file) != ".md" {
+			data.Framed, statement = file, strings.TrimPrefix(statement, strings.TrimSpace(p.Document("statement", data.Lang)))
 		}
 	}
-	data.Framed = p.HTML != "" && p.Document("statement", data.Lang) == ""
-	data.Text, data.Editorial = markup.Markdown(p.Statement(data.Lang), data.Files), markup.Markdown(v.Editorial(p, data.Lang), data.Files)
+	data.Text, data.Editorial = markup.Markdown(statement, data.Files), markup.Markdown(v.Editorial(p, data.Lang), data.Files)
 
 	var own []contest.Submission
 	for submission := range v.OwnSubmissions() {
@@ -78,6 +81,18 @@ func (s *site) problem(v *visit) error {
 	}
 	data.Last, data.Own = cmp.Or(data.Last, "cpp"), s.table(v, own)
 	return render(s, v, "problem", p.Label+". "+p.Title, data)
+}
+
+// tongue chooses a statement's language: the one asked for, or the browser's, or else the default.
+func (v *visit) tongue(p *contest.Problem) string {
+	wanted, _, _ := strings.Cut(strings.ToLower(cmp.Or(v.Field("lang"), v.r.Header.Get("Accept-Language"))), ",")
+	broadly, _, _ := strings.Cut(wanted, "-")
+	for _, lang := range []string{wanted, broadly} {
+		if slices.Contains(p.Translations, lang) {
+			return lang
+		}
+	}
+	return p.Original
 }
 
 // upload returns the chosen file, or else the text typed into a field.
@@ -118,6 +133,9 @@ func problemFile(v *visit) error {
 		return err
 	}
 	file := v.r.PathValue("file")
+	if slices.Contains(p.Attachments(), file) && !slices.Contains(p.Statements, file) {
+		file = path.Join(problem.AttachmentsDir, file) // statements call them by name alone
+	}
 	if !v.Offers(p, file) {
 		return contest.NotFound("file")
 	}
@@ -125,16 +143,17 @@ func problemFile(v *visit) error {
 	if err != nil {
 		return contest.NotFound("file")
 	}
-	switch {
-	case file == p.PDF:
-		// A browser's own viewer does not start in a sandbox.
-		v.w.Header().Set("Content-Security-Policy", "frame-ancestors 'self'")
-	case slices.Contains(p.Attachments, file) && !strings.HasPrefix(mime.TypeByExtension(path.Ext(file)), "image/"):
+	// No script runs, so sharing our origin lets it do nothing but load its pictures.
+	policy := "sandbox allow-same-origin; default-src 'none'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'self'"
+	switch statement, extension := slices.Contains(p.Statements, file), strings.ToLower(path.Ext(file)); {
+	case statement && extension == ".pdf":
+		policy = "frame-ancestors 'self'" // a browser's own viewer does not start in a sandbox
+	case statement && extension == ".html":
+		data = markup.Formulas(data)
+	case extension != ".css" && !strings.HasPrefix(mime.TypeByExtension(extension), "image/"):
 		v.download(path.Base(file), "application/octet-stream")
-	default:
-		// No script runs, so sharing our origin lets it do nothing but load its pictures.
-		v.w.Header().Set("Content-Security-Policy", "sandbox allow-same-origin; default-src 'none'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'self'")
 	}
+	v.w.Header().Set("Content-Security-Policy", policy)
 	http.ServeContent(v.w, v.r, file, time.Time{}, bytes.NewReader(data))
 	return nil
 }

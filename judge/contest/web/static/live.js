@@ -9,6 +9,10 @@ const shown = JSON.parse(document.body.dataset.marks);
 let told = { ...shown };
 let refreshing = false;
 
+// What the server last sent for each region, less its countdowns.
+const essence = region => region.innerHTML.replace(/ data-ms=[^<]*/g, "");
+const sent = new Map(all("[data-live]").map(region => [region, essence(region)]));
+
 const isStale = region => ["clock", ...region.dataset.live.split(" ")].some(mark => told[mark] !== shown[mark]);
 
 async function refresh() {
@@ -19,7 +23,13 @@ async function refresh() {
     const wanted = told;
     const reply = await fetch(location.href);
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
-    if (reply.ok && !reply.redirected) stale.forEach(region => swap(region, page.getElementById(region.id)));
+    if (reply.ok && !reply.redirected) {
+      for (const region of stale) {
+        const fresh = page.getElementById(region.id);
+        const retimed = wanted.clock !== shown.clock && region.querySelector("[data-ms]");
+        if (fresh && (retimed || essence(fresh) !== sent.get(region))) swap(region, fresh);
+      }
+    }
     if (reply.status < 500) Object.assign(shown, wanted);
     enhance();
   } catch {
@@ -30,19 +40,21 @@ async function refresh() {
 
 // swap keeps what the reader has typed, opened, scrolled and focused.
 function swap(region, fresh) {
-  if (!fresh) return;
-  const focused = region.contains(document.activeElement) && document.activeElement;
+  const focused = document.activeElement, like = element => all(element.tagName, region);
+  const place = like(focused).indexOf(focused);
   const kept = all("[id]", region).map(old => [old, old.scrollLeft]);
-  region.replaceWith(fresh);
+  sent.set(region, essence(fresh));
+  region.replaceChildren(...fresh.childNodes);
   for (const [old, scrolled] of kept) {
     const now = byId(old.id);
     if (!now) continue;
     if (old.matches("textarea, input") && old.value !== old.defaultValue) now.value = old.value;
     if (old.matches("details")) now.open = old.open;
     if (scrolled) now.scrollLeft = scrolled;
-    if (old === focused) now.focus({ preventScroll: true });
-    if (old === focused && old.matches("textarea")) now.setSelectionRange(old.selectionStart, old.selectionEnd);
   }
+  const now = place >= 0 && (focused.id ? byId(focused.id) : like(focused)[place]);
+  if (now) now.focus({ preventScroll: true });
+  if (now && now.matches("textarea")) now.setSelectionRange(focused.selectionStart, focused.selectionEnd);
 }
 
 // Only a visible tab listens: a browser allows one site about six connections.
@@ -88,7 +100,10 @@ function enhance() {
   if (news && byId("messages")) localStorage.seen = news.dataset.id;
   if (news) news.hidden = localStorage.seen === news.dataset.id;
   for (const frame of all("iframe[sandbox]")) {
-    frame.onload = () => frame.style.height = frame.contentDocument.documentElement.offsetHeight + 32 + "px";
+    frame.onload = () => {
+      frame.style.height = 0;
+      frame.style.height = frame.contentDocument.documentElement.scrollHeight + 20 + "px";
+    };
     if (frame.contentDocument?.URL === frame.src && frame.contentDocument.readyState === "complete") frame.onload();
   }
 }
@@ -114,13 +129,21 @@ document.addEventListener("click", event => {
 });
 
 document.addEventListener("keydown", event => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea")) event.target.form.requestSubmit();
 });
 
-// A file's extension chooses its language.
+// A double click would cost a second penalty.
+document.addEventListener("submit", event => {
+  if (event.timeStamp - event.target.sentAt < 2000) event.preventDefault();
+  else event.target.sentAt = event.timeStamp;
+});
+
+// A file's extension chooses its language, and one that is too large is not sent.
 document.addEventListener("change", ({ target }) => {
   const name = target.files?.[0]?.name.toLowerCase(), select = target.form?.elements.language;
-  if (!name || !select) return;
+  if (!target.files || !select) return;
+  target.setCustomValidity(target.files[0]?.size > target.dataset.most ? target.dataset.refusal : "");
+  if (!target.reportValidity() || !name) return;
   const fits = option => option.dataset.extensions.split(" ").some(extension => extension && name.endsWith(extension));
   if (select.value !== "pypy" || !name.endsWith(".py")) select.value = [...select.options].find(fits)?.value ?? select.value;
 });
