@@ -133,7 +133,7 @@ func (c collection) list(w http.ResponseWriter, r *http.Request, v contest.View)
 	out := bufio.NewWriterSize(w, 32<<10)
 	encoder, separator := json.NewEncoder(out), ""
 	out.WriteString("[")
-	for e := range c.entries(v) {
+	for e := range c.around(v, submission) {
 		if (team == "" || team == strconv.Itoa(e.team)) && (problem == "" || problem == e.problem) && (submission == "" || submission == strconv.Itoa(e.submission)) {
 			out.WriteString(separator)
 			if separator = ","; encoder.Encode(e.object()) != nil {
@@ -148,7 +148,7 @@ func (c collection) list(w http.ResponseWriter, r *http.Request, v contest.View)
 
 func (c collection) one(w http.ResponseWriter, r *http.Request, v contest.View) error {
 	id := r.PathValue("id")
-	for e := range c.entries(v) {
+	for e := range c.around(v, id) {
 		if e.id == id {
 			return reply(w, e.object())
 		}

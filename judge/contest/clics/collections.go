@@ -29,10 +29,28 @@ type entry struct {
 type collection struct {
 	endpoint
 	entries func(contest.View) iter.Seq[entry]
+	// Where entries have the IDs of submissions, this finds one without a walk through the log.
+	find func(v contest.View, id int) iter.Seq[entry]
+}
+
+// around yields some entries, and among them any that belong to the submission.
+func (c collection) around(v contest.View, submission string) iter.Seq[entry] {
+	if id, err := strconv.Atoi(submission); err == nil && c.find != nil {
+		return c.find(v, id)
+	}
+	return c.entries(v)
 }
 
 func listOf[T any](name string, entries func(contest.View) iter.Seq[entry]) collection {
-	return collection{endpoint{name, properties[T]()}, entries}
+	return collection{endpoint: endpoint{name, properties[T]()}, entries: entries}
+}
+
+func logOf[T any](name string, entries func(contest.View, iter.Seq[contest.Submission]) iter.Seq[entry]) collection {
+	c := listOf[T](name, func(v contest.View) iter.Seq[entry] { return entries(v, log(v, 1, v.LastSubmission())) })
+	c.find = func(v contest.View, id int) iter.Seq[entry] {
+		return entries(v, log(v, id, min(id, v.LastSubmission())))
+	}
+	return c
 }
 
 // collections are in such an order that each refers only to earlier ones.
@@ -43,8 +61,8 @@ func (a *API) collections() []collection {
 		listOf[problemObject]("problems", problems),
 		listOf[group]("groups", groups),
 		listOf[team]("teams", teams),
-		listOf[submission]("submissions", submissions),
-		listOf[judgement]("judgements", judgements),
+		logOf[submission]("submissions", submissions),
+		logOf[judgement]("judgements", judgements),
 		listOf[clarification]("clarifications", clarifications),
 	}
 }
@@ -171,9 +189,9 @@ func teams(v contest.View) iter.Seq[entry] {
 }
 
 // log yields, oldest first, the submissions that count and a contestant's own.
-func log(v contest.View) iter.Seq[contest.Submission] {
+func log(v contest.View, first, last int) iter.Seq[contest.Submission] {
 	return func(yield func(contest.Submission) bool) {
-		for id := 1; id <= v.LastSubmission(); id++ {
+		for id := first; id <= last; id++ {
 			if s, ok := v.Submission(id); ok && (s.Counts || !v.Organiser()) && !yield(s) {
 				return
 			}
@@ -181,11 +199,11 @@ func log(v contest.View) iter.Seq[contest.Submission] {
 	}
 }
 
-func submissions(v contest.View) iter.Seq[entry] {
+func submissions(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		var s contest.Submission
 		object := func() any { return submissionOf(v, s) }
-		for s = range log(v) {
+		for s = range log {
 			changed := s.Sent
 			if v.Settings.Rules == standings.OI {
 				changed = max(changed, v.Marks().Epoch) // the end reveals it
@@ -199,13 +217,13 @@ func submissions(v contest.View) iter.Seq[entry] {
 
 func submissionOf(v contest.View, s contest.Submission) submission {
 	o := submission{ID: s.ID, Language: s.Language, Problem: s.Problem, Team: s.Account, Time: absTime(s.Time), ContestTime: elapsed(v, s.Time), Files: []file{}}
-	if s.File != "" {
+	if v.Organiser() || v.Account != nil && v.Account.ID == s.Account {
 		o.Files = []file{{fmt.Sprintf("contests/%s/submissions/%d/files", v.Settings.ID, s.ID), "files.zip", "application/zip"}}
 	}
 	return o
 }
 
-func judgements(v contest.View) iter.Seq[entry] {
+func judgements(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		var s contest.Submission
 		object := func() any {
@@ -217,7 +235,7 @@ func judgements(v contest.View) iter.Seq[entry] {
 		}
 		// What a freeze or the OI rules hid comes to light with a change of the clock.
 		epoch := v.Marks().Epoch
-		for s = range log(v) {
+		for s = range log {
 			if s.Verdict != 0 && !yield(entry{strconv.Itoa(s.ID), max(s.Changed, epoch), s.Account, s.Problem, s.ID, object}) {
 				return
 			}

@@ -37,7 +37,7 @@ func (p position) token() string { return fmt.Sprintf(tokenFormat, p.since, p.un
 // kinds has the state last, so that a reader who sees it final has seen all else.
 func (a *API) kinds() []collection {
 	lone := func(name string, of func(contest.View) entry) collection {
-		return collection{endpoint{Type: name}, func(v contest.View) iter.Seq[entry] { return slices.Values([]entry{of(v)}) }}
+		return collection{endpoint: endpoint{Type: name}, entries: func(v contest.View) iter.Seq[entry] { return slices.Values([]entry{of(v)}) }}
 	}
 	first := lone("contest", func(v contest.View) entry {
 		return entry{changed: v.Marks().Epoch, object: func() any { return contestOf(v) }}
