@@ -1,13 +1,23 @@
 package main
 
 import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
+	"net"
+	"net/http"
 	"net/url"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
 
 	"grader/judge"
-	"grader/judge/contest"
 )
 
 func TestContestIsFinalOnceAllIsJudged(t *testing.T) {
@@ -17,7 +27,7 @@ func TestContestIsFinalOnceAllIsJudged(t *testing.T) {
 	s.must(err)
 	wrong, err := s.submit("bob", wrongSum)
 	s.must(err)
-	s.body(s.browser(contest.OrganiserName).PostForm(s.url+"/admin", url.Values{"do": {"end"}}))
+	s.press("end")
 	if ann, bob := s.await("ann", right), s.await("bob", wrong); ann.Verdict != judge.AC || bob.Verdict != judge.WA {
 		t.Errorf("got %v and %v, want AC and WA", ann.Verdict, bob.Verdict)
 	}
@@ -36,4 +46,58 @@ func TestSecondServerOnTheSameDataIsRefused(t *testing.T) {
 		t.Errorf("%v\n%s", second.ProcessState, out)
 	}
 	s.get("account")
+}
+
+// certify writes cert.pem and key.pem for the site's address, and has its client trust them.
+func (s *site) certify() {
+	address, err := url.Parse(s.url)
+	s.must(err)
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	s.must(err)
+	template := &x509.Certificate{IPAddresses: []net.IP{net.ParseIP(address.Hostname())}, NotAfter: time.Now().Add(time.Hour)}
+	signed, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	s.must(err)
+	secret, err := x509.MarshalPKCS8PrivateKey(key)
+	s.must(err)
+	certificate, trusted := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed}), x509.NewCertPool()
+	s.write("cert.pem", string(certificate))
+	s.write("key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})))
+	trusted.AppendCertsFromPEM(certificate)
+	s.client.Transport = &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}, ForceAttemptHTTP2: true}
+	s.url = "https://" + address.Host
+}
+
+// script runs one of testdata/submit, with the site as $SITE, $GRADER_URL and $ADDRESS.
+func (s *site) script(t *testing.T, name string) {
+	params := scriptParams(t, "")
+	setup := params.Setup
+	params.Files, params.Setup = []string{"testdata/submit/" + name + ".txtar"}, func(env *testscript.Env) error {
+		_, address, _ := strings.Cut(s.url, "://")
+		env.Vars = append(env.Vars, "SITE="+s.dir, "GRADER_URL="+s.url, "ADDRESS="+address, "GRADER_USER=ann", "GRADER_PASSWORD=ann")
+		return setup(env)
+	}
+	testscript.Run(t, params)
+}
+
+func TestTLS(t *testing.T) {
+	s := newSite(t, "")
+	s.start("--jobs=0") // to learn the address
+	s.stop(syscall.SIGTERM)
+	s.certify()
+	s.start("--tls-cert=cert.pem", "--tls-key=key.pem")
+	s.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	reply, err := s.client.PostForm(s.url+"/signin", url.Values{"name": {"ann"}, "password": {"ann"}})
+	s.must(err)
+	if reply.Body.Close(); reply.ProtoMajor != 2 || len(reply.Cookies()) != 1 || !reply.Cookies()[0].Secure {
+		t.Errorf("signing in over %s gave %v", reply.Proto, reply.Cookies())
+	}
+	s.script(t, "tls")
+}
+
+func TestSubmit(t *testing.T) {
+	for _, rules := range []string{"icpc", "ioi", "oi"} {
+		s := newSite(t, "rules = '"+rules+"'")
+		s.start()
+		s.script(t, rules)
+	}
 }

@@ -176,8 +176,13 @@ func getJSON[T any](s *site, path string) (reply T) {
 	return reply
 }
 
-// browser returns a client that has signed in to the pages. The organiser's
-// presses a button by posting, for example, do=end to /admin.
+// press presses one of the organiser's buttons, such as "end".
+func (s *site) press(button string) {
+	s.Helper()
+	s.body(s.browser(contest.OrganiserName).PostForm(s.url+"/admin", url.Values{"do": {button}}))
+}
+
+// browser returns a client that has signed in to the pages.
 func (s *site) browser(name string) *http.Client {
 	s.Helper()
 	client := *s.client

@@ -3,9 +3,13 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
+	"fmt"
 	"io"
+	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -68,10 +72,8 @@ func (s *submitter) run(ctx context.Context, args []string) error {
 		return err
 	}
 	receipt, err := s.Submit(ctx, name, source)
-	if refusal, ok := errors.AsType[*contest.Refusal](err); ok && refusal.Status < http.StatusInternalServerError {
-		return text.Faultf("%s", refusal.Message)
-	} else if err != nil {
-		return err
+	if err != nil {
+		return s.explain(err)
 	}
 	result := submitJSON{ID: receipt.ID, Problem: receipt.Problem, URL: s.URL + "/submissions/" + receipt.ID}
 	if !s.json {
@@ -90,12 +92,30 @@ func (s *submitter) run(ctx context.Context, args []string) error {
 		err = printJSON(s.out, result)
 	case receipt.Sealed:
 		s.out.printf("results are hidden until the end\n")
+	case result.Verdict == judge.CE:
+		s.out.headline(result.Problem, source.Name, result.Verdict, "its page has the compiler's messages")
 	case result.Score != nil:
 		s.out.headline(result.Problem, source.Name, result.Verdict, number(*result.Score)+" points")
 	case result.Verdict != 0:
 		s.out.headline(result.Problem, source.Name, result.Verdict, "")
 	}
 	return cmp.Or(err, statusOf(result.Verdict))
+}
+
+// explain makes a fault of each failure to submit that is the user's to mend.
+func (s *submitter) explain(err error) error {
+	if refusal, ok := errors.AsType[*contest.Refusal](err); ok && refusal.Status < http.StatusInternalServerError {
+		return text.Faultf("%s", refusal.Message)
+	} else if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return text.Faultf("%s: %v", s.URL, untrusted.Err).WithHint("if the organiser made the certificate, set SSL_CERT_FILE to a copy of it")
+	} else if network, ok := errors.AsType[*net.OpError](err); ok && network.Op == "dial" && !errors.Is(err, context.Canceled) {
+		return text.Faultf("cannot reach %s: %v", s.URL, network.Err).WithHint("nothing was submitted; check the address and its port")
+	} else if broken, ok := errors.AsType[*url.Error](err); ok && broken.Op == "Post" {
+		return fmt.Errorf("%w; %s/submissions shows whether it arrived", broken.Err, s.URL)
+	} else if ok && broken.Op == "parse" || errors.Is(err, clics.ErrNoContest) || errors.Is(err, http.ErrSchemeMismatch) {
+		return text.Faultf("%s is not a contest's address", s.URL).WithHint("give that of its front page, with http:// or https://")
+	}
+	return err
 }
 
 func statusOf(v judge.Verdict) error {

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +25,9 @@ type Client struct {
 	URL            string // of the site, without /api
 	Name, Password string
 }
+
+// ErrNoContest is the error where something else answers at the client's URL.
+var ErrNoContest = errors.New("the server does not reply as a contest does")
 
 // A Receipt is an acknowledged submission.
 type Receipt struct {
@@ -45,10 +49,8 @@ func (c Client) Submit(ctx context.Context, problem string, source language.Sour
 		ID    string
 		Rules standings.Kind
 	}](ctx, c, http.MethodGet, "", nil)
-	if err != nil {
-		return Receipt{}, err
-	} else if len(contests) != 1 {
-		return Receipt{}, fmt.Errorf("%s has %d contests, not one", c.URL, len(contests))
+	if err != nil || len(contests) != 1 {
+		return Receipt{}, cmp.Or(err, ErrNoContest)
 	}
 	id := contests[0].ID
 	now, err := call[struct{ Ended string }](ctx, c, http.MethodGet, "/"+id+"/state", nil)
@@ -72,7 +74,8 @@ func (c Client) Await(ctx context.Context, r Receipt) (j Judgement, err error) {
 			Type  string `json:"judgement_type_id"`
 			Score *float64
 		}](ctx, c, http.MethodGet, "/"+r.Contest+"/judgements?submission_id="+r.ID, nil)
-		if _, refused := errors.AsType[*contest.Refusal](err); refused || err != nil && time.Since(heard) > patience {
+		// A proxy answers for a server that is down.
+		if refusal, ok := errors.AsType[*contest.Refusal](err); ok && refusal.Status < http.StatusInternalServerError || err != nil && time.Since(heard) > patience {
 			return j, err
 		} else if len(list) > 0 {
 			j.Score = list[0].Score
@@ -107,11 +110,14 @@ func call[T any](ctx context.Context, c Client, method, path string, body []byte
 	decoder := json.NewDecoder(io.LimitReader(response.Body, 1<<20))
 	if response.StatusCode >= 300 {
 		var f failure
-		decoder.Decode(&f) // a proxy's reply has only its status to tell
+		// A proxy's reply has only its status to tell.
+		if decoder.Decode(&f) != nil && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound}, response.StatusCode) {
+			return reply, ErrNoContest
+		}
 		return reply, contest.Refuse(response.StatusCode, "%s", cmp.Or(f.Message, response.Status))
 	}
 	if err := decoder.Decode(&reply); err != nil {
-		return reply, fmt.Errorf("%s does not reply as a contest does: %w", c.URL, err)
+		return reply, fmt.Errorf("%w: %w", ErrNoContest, err)
 	}
 	return reply, nil
 }
