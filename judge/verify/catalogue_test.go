@@ -1,0 +1,118 @@
+package verify_test
+
+import (
+	"crypto/sha256"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"grader/judge"
+	"grader/judge/judgetest"
+	"grader/judge/problem"
+	"grader/judge/verify"
+)
+
+var (
+	update   = flag.Bool("update", false, "write the hashes of the test sets")
+	thorough = flag.Bool("thorough", false, "try the right and the slow solutions on every seed too")
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func builtIn(t *testing.T, name string, seed uint64) *judge.Jury {
+	return judgetest.Judge(t, judge.Settings{}).Jury(must(problem.OpenBuiltIn(name)), seed)
+}
+
+func TestCatalogueIsSound(t *testing.T) {
+	judgetest.Need(t, "cpp")
+	for _, entry := range problem.Catalogue() {
+		t.Run(entry.Name, func(t *testing.T) {
+			t.Parallel()
+			report := must(verify.Run(t.Context(), builtIn(t, entry.Name, 1), verify.Options{HuntTime: time.Second, Progress: func(string) {}}))
+			for _, f := range report.Findings {
+				// How long a solution takes depends on the machine.
+				if f.Level == verify.Failed || f.Level == verify.Warning && f.Check != "time limit" {
+					t.Errorf("%+v", f)
+				}
+			}
+		})
+	}
+}
+
+func TestAnySeedCatchesTheWrongSolutions(t *testing.T) {
+	for _, name := range []string{"tortoise", "minesweeper"} {
+		for seed := range uint64(20) {
+			jury := builtIn(t, name, seed+2)
+			for _, file := range must(fs.Glob(jury.Problem.Files, verify.SolutionsDir+"/*.cpp")) {
+				label, _ := verify.ParseLabel(file)
+				if label.Verdicts[0] != judge.WA && !*thorough {
+					continue
+				}
+				r := must(jury.Grade(t.Context(), judge.Submission{Source: judgetest.Source(t, jury.Problem.Files, file), Depth: judge.UntilFailure}))
+				if r.Verdict != label.Verdicts[0] {
+					t.Errorf("%s, seed %d: %s got %v", name, seed+2, file, r.Verdict)
+				}
+			}
+		}
+	}
+}
+
+// A change here changes everybody's tests, so it should be meant.
+func TestDefaultTestSetsArePinned(t *testing.T) {
+	const file = "testdata/test-sets.txt"
+	var got strings.Builder
+	for _, entry := range problem.Catalogue() {
+		jury := builtIn(t, entry.Name, 1)
+		hash, tests, r := sha256.New(), must(jury.Tests(t.Context())), jury.Runner()
+		for _, test := range tests {
+			in, answer, err := r.Read(t.Context(), test, problem.MaxInput)
+			if err != nil {
+				t.Fatal(err)
+			}
+			fmt.Fprintf(hash, "%s %v\n%s\x00%s\x00", test.Name, test.Subtasks, in, answer)
+		}
+		r.Close()
+		fmt.Fprintf(&got, "%s %d %x\n", entry.Name, len(tests), hash.Sum(nil))
+	}
+	if *update {
+		if err := os.WriteFile(file, []byte(got.String()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if diff := cmp.Diff(string(must(os.ReadFile(file))), got.String()); diff != "" {
+		t.Errorf("the test sets have changed; if that is meant, run this test with -update\n%s", diff)
+	}
+}
+
+func TestReferencesGiveThePublishedAnswers(t *testing.T) {
+	inputs := must(filepath.Glob(judgetest.Published(t, "samples") + "/*.in"))
+	inputs = append(inputs, must(filepath.Glob(judgetest.Published(t, "tortoise")+"/*.in"))...)
+	for _, file := range inputs {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			name, _, _ := strings.Cut(filepath.Base(file), ".")
+			if strings.HasPrefix(name, "tortoise") {
+				name = "tortoise"
+			}
+			p, in := must(problem.Open(name)), must(os.ReadFile(file))
+			if _, err := p.Read(in); err != nil {
+				t.Error(err)
+			}
+			want := must(os.ReadFile(strings.TrimSuffix(file, ".in") + ".ans"))
+			if diff := cmp.Diff(strings.Fields(string(want)), strings.Fields(string(p.Solver(in)))); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}

@@ -1,0 +1,18 @@
+// Forgets the copies that are left after the powers of two.
+#include <bits/stdc++.h>
+using namespace std;
+int f[40001];
+int main() {
+  int n, capacity;
+  scanf("%d %d", &n, &capacity);
+  while (n--) {
+    int value, weight, copies;
+    scanf("%d %d %d", &value, &weight, &copies);
+    for (int size = 1; size <= copies; size *= 2) {
+      int bundle = size, w = bundle * weight, v = bundle * value;
+      for (int c = capacity; c >= w; c--) f[c] = max(f[c], f[c - w] + v);
+      copies -= bundle;
+    }
+  }
+  printf("%d\n", f[capacity]);
+}

@@ -1,0 +1,22 @@
+// Takes employee 1 for the head of the firm.
+#include <bits/stdc++.h>
+using namespace std;
+int with[6001], without[6001], boss[6001], first[6001], sibling[6001];
+void solve(int v) {
+  for (int c = first[v]; c; c = sibling[c]) {
+    solve(c);
+    with[v] += without[c];
+    without[v] += max(with[c], without[c]);
+  }
+}
+int main() {
+  int n, root = 1;
+  scanf("%d", &n);
+  for (int v = 1; v <= n; v++) scanf("%d", &with[v]);
+  for (int i = 1, v, b; i < n; i++) {
+    scanf("%d %d", &v, &b);
+    boss[v] = b, sibling[v] = first[b], first[b] = v;
+  }
+  solve(root);
+  printf("%d\n", max(with[root], without[root]));
+}
