@@ -46,7 +46,7 @@ func (e Entry) objection() string {
 // field returns the field that a column's heading stands for, or nil.
 func (e *Entry) field(heading string) *string {
 	switch strings.NewReplacer(" ", "", "_", "", "-", "").Replace(fold(heading)) {
-	case "name", "username", "login", "账号", "用户名":
+	case "name", "username", "login", "account", "账号", "用户名":
 		return &e.Name
 	case "password", "密码":
 		return &e.Password
@@ -68,9 +68,13 @@ func ReadRoster(name string, data []byte) (entries []Entry, err error) {
 		return nil, text.Faultf(`%s has no column called "name"`, name).WithHint("begin with the line: name,password,display name,group")
 	}
 	header := rows[0]
+	isLogin := func(heading string) bool { return e.field(heading) == &e.Name && fold(heading) != "name" }
 	fields := make([]*string, len(header.Cells))
 	for i, heading := range header.Cells {
 		field := e.field(heading)
+		if fold(heading) == "name" && slices.ContainsFunc(header.Cells, isLogin) {
+			field = &e.Display // beside "username", it is the person's
+		}
 		if j := slices.Index(fields, field); field != nil && j >= 0 {
 			return nil, text.Faultf("%s:%d: the columns %q and %q mean the same", name, header.Line, header.Cells[j], heading).WithHint("the columns are name, password, display name and group")
 		}
@@ -81,8 +85,10 @@ func ReadRoster(name string, data []byte) (entries []Entry, err error) {
 	}
 	lines := map[string]int{}
 	for _, row := range rows[1:] {
-		if slices.Equal(row.Cells, header.Cells) {
-			continue // two files were joined
+		if slices.Equal(row.Cells, header.Cells) || len(row.Cells) == 1 && row.Cells[0] == "```" {
+			continue // two files were joined, or it was copied from a chat
+		} else if len(row.Cells) == 1 && len(fields) > 1 && strings.ContainsAny(row.Cells[0], ",;\t，") {
+			return nil, text.Faultf("%s:%d: the cells are not separated as on line %d", name, row.Line, header.Line).WithHint("use one separator throughout")
 		}
 		e = Entry{}
 		for i, cell := range row.Cells {
@@ -92,6 +98,7 @@ func ReadRoster(name string, data []byte) (entries []Entry, err error) {
 				*fields[i] = cell
 			}
 		}
+		e.Display, e.Group = strings.Join(strings.Fields(e.Display), " "), strings.Join(strings.Fields(e.Group), " ")
 		if objection := e.objection(); objection != "" {
 			return nil, text.Faultf("%s:%d: %s", name, row.Line, objection)
 		} else if earlier := lines[fold(e.Name)]; earlier != 0 {
