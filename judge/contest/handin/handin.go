@@ -27,7 +27,7 @@ type Folder struct {
 	Dir      string
 	Juries   []*judge.Jury
 	People   []*Person
-	Unplaced []Unplaced
+	Unplaced []Unplaced // the spare ones last
 }
 
 // A Person is a contestant.
@@ -49,11 +49,20 @@ type Work struct {
 // An Unplaced file is not judged.
 type Unplaced struct{ File, Reason string }
 
+// Spare is the reason for what contestants leave behind when they try their programs.
+const Spare = "it is test data or a compiled program"
+
+func (u Unplaced) weight() int {
+	if u.Reason == Spare {
+		return 1
+	}
+	return 0
+}
+
 // Scan finds PERSON/TASK.EXT and PERSON/TASK/TASK.EXT, in any letter case, in
-// dir or in LemonLime's dir/source. A TASK is a problem's name or alias.
+// dir or in a dir/source beside dir/data. A TASK is a problem's name or alias.
 func Scan(dir string, juries []*judge.Jury) (*Folder, error) {
-	projects, _ := fs.Glob(os.DirFS(dir), "*.cdf")
-	if isDir(dir, "source") && (len(projects) > 0 || isDir(dir, "data")) {
+	if isDir(dir, "source") && isDir(dir, "data") {
 		dir = filepath.Join(dir, "source")
 	}
 	entries, err := os.ReadDir(dir)
@@ -65,6 +74,9 @@ func Scan(dir string, juries []*judge.Jury) (*Folder, error) {
 	for _, entry := range entries {
 		if isLitter(entry.Name()) {
 			continue
+		} else if entry.Type()&fs.ModeSymlink != 0 {
+			f.leave(filepath.Join(dir, entry.Name()), "it is a link")
+			continue
 		} else if !entry.IsDir() {
 			f.leave(filepath.Join(dir, entry.Name()), "it is not a contestant's folder")
 			continue
@@ -74,6 +86,8 @@ func Scan(dir string, juries []*judge.Jury) (*Folder, error) {
 		f.People = append(f.People, p)
 		found = found || slices.ContainsFunc(p.Works, func(w *Work) bool { return w != nil })
 	}
+	// A room's worth of these would bury the few that may have cost somebody points.
+	slices.SortStableFunc(f.Unplaced, func(a, b Unplaced) int { return a.weight() - b.weight() })
 	if !found {
 		task := juries[0].Problem.Name
 		fault := text.Faultf("%s holds no source for these problems", dir).WithHint("the layout is PERSON/%s.cpp or PERSON/%[1]s/%[1]s.cpp", task)
@@ -150,15 +164,23 @@ func (f *Folder) collect(p *Person, dir string) {
 func (f *Folder) place(path string, entry fs.DirEntry) (task int, reason string) {
 	parts := strings.Split(f.shown(path), "/")[1:]
 	name := parts[len(parts)-1]
-	task = f.task(strings.TrimSuffix(name, filepath.Ext(name)))
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	task = f.task(stem)
 	_, unknown := f.Juries[0].Judge.Builder.Languages.Of(language.Source{Name: name})
 	info, err := entry.Info()
 	switch {
 	case err != nil || !info.Mode().IsRegular():
 		return 0, "it is a link or a special file"
+	case unknown != nil && slices.Contains([]string{".in", ".out", ".ans", ".exe", ".o", ".class"}, strings.ToLower(filepath.Ext(name))):
+		return 0, Spare
 	case unknown != nil:
 		return 0, "its extension is not a language's"
 	case task < 0:
+		for _, jury := range f.Juries {
+			if _, near := text.Nearest(stem, []string{jury.Problem.Name}); near && len(stem) > 3 {
+				return 0, "its name is nearly, but not, " + jury.Problem.Name
+			}
+		}
 		return 0, "its name is not a problem's"
 	case len(parts) > 2 || len(parts) == 2 && f.task(parts[0]) != task:
 		return 0, "it is in the wrong folder"
