@@ -16,7 +16,7 @@ import (
 type Jury struct {
 	Judge   *Judge
 	Problem *problem.Problem
-	seed    uint64
+	Seed    uint64
 
 	programs sync.Map // of *lazy[*language.Program] by file
 	set      lazy[[]*Test]
@@ -25,7 +25,7 @@ type Jury struct {
 
 // Jury returns a jury for a problem. It must be closed.
 func (j *Judge) Jury(p *problem.Problem, seed uint64) *Jury {
-	return &Jury{Judge: j, Problem: p, seed: seed}
+	return &Jury{Judge: j, Problem: p, Seed: seed}
 }
 
 // Close releases the jury's programs.

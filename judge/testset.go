@@ -34,7 +34,7 @@ const maxHeld = 48 << 20
 // Tests returns the test set in the order of judging.
 func (j *Jury) Tests(ctx context.Context) ([]*Test, error) {
 	return j.set.get(func() ([]*Test, error) {
-		listed, err := j.Problem.Tests(j.seed)
+		listed, err := j.Problem.Tests(j.Seed)
 		if err != nil {
 			return nil, err
 		}

@@ -10,8 +10,13 @@ import (
 	"grader/judge/text"
 )
 
-// Try builds and runs a language's hello program, and says what went wrong.
+// Try builds and runs a language's hello program, and says what went wrong. Of a
+// language that has none, it only looks for the tool.
 func (j *Judge) Try(ctx context.Context, l *language.Language) error {
+	if l.Hello == "" {
+		_, err := j.Builder.Toolchain(ctx, l)
+		return err
+	}
 	p, err := problem.New("hello", "hello", problem.Settings{TimeLimit: text.Duration(5 * time.Second), MemoryLimit: 256 * text.MiB}, nil)
 	if err != nil {
 		return err

@@ -45,6 +45,13 @@ type app struct {
 // version is set by the linker in a release.
 var version string
 
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(version, info.Main.Version)
+	}
+	return version
+}
+
 func main() { os.Exit(run()) }
 
 func run() int {
@@ -70,11 +77,9 @@ func (a *app) root() *cobra.Command {
 		Use:           "grader",
 		Short:         "Judge and stress-test solutions to programming problems",
 		Example:       "  grader check tortoise solution.cpp\n  grader stress tortoise solution.cpp",
+		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-	}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		root.Version = cmp.Or(version, info.Main.Version)
 	}
 	root.PersistentFlags().StringVar(&a.configFile, "config", "", "read settings from `FILE` (default ./judge.toml, if there is one)")
 	root.AddCommand(
@@ -89,7 +94,7 @@ func (a *app) root() *cobra.Command {
 		a.verifyCommand(),
 		a.doctorCommand(),
 	)
-	root.AddCommand(a.contestCommands()...)
+	root.AddCommand(append(a.contestCommands(), a.workerCommand())...)
 	root.AddCommand(a.packageCommands()...)
 	return root
 }

@@ -16,7 +16,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"grader/judge"
 	"grader/judge/contest"
+	"grader/judge/contest/remote"
 	"grader/judge/contest/web"
 	"grader/judge/language"
 	"grader/judge/problem"
@@ -27,6 +29,7 @@ type server struct {
 	*app
 	listen, data, cert, key string
 	resetPassword, judging  bool
+	nats                    natsFlags
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -48,17 +51,29 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.StringVar(&s.cert, "tls-cert", "", "serve HTTPS with the certificate in this PEM `FILE`")
 	flags.StringVar(&s.key, "tls-key", "", "the certificate's key, in this PEM `FILE`")
 	flags.BoolVar(&s.resetPassword, "reset-password", false, "give the organiser a new password")
+	s.nats.add(cmd, "hand work to workers")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return cmd
 }
 
 func (s *server) run(ctx context.Context) error {
-	log := slog.New(slog.NewTextHandler(s.err.file, nil))
-	c, err := s.open(ctx, log)
+	log := s.logger()
+	c, j, err := s.open(ctx, log)
 	if err != nil {
 		return err
 	}
 	defer c.Close()
+	var workers *remote.Dispatcher
+	if s.nats.URL != "" {
+		link, err := s.nats.connect(ctx, log)
+		if err != nil {
+			return err
+		}
+		defer link.Close()
+		if workers, err = remote.NewDispatcher(link, c, j, s.ownProfile(ctx, j)); err != nil {
+			return err
+		}
+	}
 	listener, err := s.listener()
 	if err != nil {
 		return err
@@ -85,6 +100,9 @@ func (s *server) run(ctx context.Context) error {
 	if s.judging {
 		group.Go(func() error { c.Judge(ctx); return nil })
 	}
+	if workers != nil {
+		group.Go(func() error { return workers.Run(ctx) })
+	}
 	<-ctx.Done()
 	grace, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 	defer cancel()
@@ -95,23 +113,23 @@ func (s *server) run(ctx context.Context) error {
 	return nil
 }
 
-func (s *server) open(ctx context.Context, log *slog.Logger) (*contest.Contest, error) {
+func (s *server) open(ctx context.Context, log *slog.Logger) (*contest.Contest, *judge.Judge, error) {
 	config, err := s.config()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	} else if config.Contest == nil {
-		return nil, text.Faultf("there is no [contest] in %s", s.configPath()).WithHint("`grader init` writes one")
+		return nil, nil, text.Faultf("there is no [contest] in %s", s.configPath()).WithHint("`grader init` writes one")
 	}
 	settings, err := config.Contest.Checked()
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.configPath(), err)
+		return nil, nil, fmt.Errorf("%s: %w", s.configPath(), err)
 	}
 	s.data = cmp.Or(s.data, s.besideConfig(settings.ID+"-data"))
-	hidden, accounts := []string{s.data}, s.besideConfig(settings.Accounts)
+	hidden, accounts := append(s.nats.secrets(), s.data), s.besideConfig(settings.Accounts)
 	var roster []byte
 	if settings.Accounts != "" {
 		if roster, err = readFile(accounts, contest.MaxRoster); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		hidden = append(hidden, accounts)
 	}
@@ -123,7 +141,7 @@ func (s *server) open(ctx context.Context, log *slog.Logger) (*contest.Contest, 
 	}
 	j, err := s.judge(hidden...)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	s.err.status("preparing the problems")
 	defer s.err.clearProgress()
@@ -131,11 +149,16 @@ func (s *server) open(ctx context.Context, log *slog.Logger) (*contest.Contest, 
 		return s.openProblem(s.contestProblem(name), problemFlags{})
 	}})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if s.judging {
 		s.err.status("trying the sandbox")
-		err = j.Try(ctx, &language.Language{ID: language.Executable, Hello: "#!/bin/sh\necho hello"})
+		err = j.Try(ctx, j.Builder.Languages[language.Executable])
+	}
+	for _, l := range c.Languages {
+		if err == nil && s.judging && s.nats.URL == "" {
+			_, err = j.Builder.Toolchain(ctx, l)
+		}
 	}
 	if err == nil && settings.Accounts != "" {
 		s.err.status("reading %s", accounts)
@@ -143,10 +166,24 @@ func (s *server) open(ctx context.Context, log *slog.Logger) (*contest.Contest, 
 	}
 	if err != nil {
 		c.Close()
-		return nil, err
+		return nil, nil, err
 	}
 	j.Builder.Preparing = nil
-	return c, nil
+	return c, j, nil
+}
+
+// ownProfile describes the server as one of the machines that judge.
+func (s *server) ownProfile(ctx context.Context, j *judge.Judge) remote.Profile {
+	p := remote.Profile{Name: "this server", Version: buildVersion()}
+	if s.judging {
+		p.Slots, p.Calibration = j.Jobs, remote.Calibrate()
+		for _, id := range j.Builder.Languages.IDs() {
+			if _, err := j.Builder.Toolchain(ctx, j.Builder.Languages[id]); err == nil {
+				p.Languages = append(p.Languages, id)
+			}
+		}
+	}
+	return p
 }
 
 func (s *server) listener() (net.Listener, error) {
@@ -201,7 +238,9 @@ func (s *server) greet(c *contest.Contest, at *net.TCPAddr, password string) (ho
 	} else if s.cert == "" {
 		s.out.printf("Passwords cross the network unencrypted; --tls-cert and --tls-key turn on HTTPS.\n")
 	}
-	if !s.judging {
+	if s.nats.URL != "" {
+		s.out.printf("On each machine that is to judge, run `grader worker` with the same --nats.\n")
+	} else if !s.judging {
 		s.out.printf("Nothing is judged here: submissions are kept, and wait.\n")
 	}
 	return host

@@ -1,7 +1,6 @@
 package contest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -23,23 +22,20 @@ type Job struct {
 	Taken       time.Time
 }
 
-// Take waits for the next job.
-func (c *Contest) Take(ctx context.Context) (Job, error) {
+// Take waits for the next job whose problem and language the caller can judge.
+func (c *Contest) Take(ctx context.Context, can func(p *Problem, language string) bool) (Job, error) {
 	for {
-		id, err := c.queue.take(ctx)
+		id, err := c.queue.take(ctx, func(t ticket) bool { return can(c.current.Load().problem(t.problem), t.language) })
 		if err != nil {
 			return Job{}, err
 		}
 		job, err := c.job(id)
-		if err != nil {
-			c.Release(job)
+		if err == nil && c.current.Load().submissions[id-1].Waiting() {
+			return job, nil
+		}
+		if c.Release(id); err != nil {
 			return Job{}, err
 		}
-		if held := c.current.Load().submissions[id-1]; !held.Waiting() {
-			c.queue.finish(held.Submission)
-			continue
-		}
-		return job, nil
 	}
 }
 
@@ -55,51 +51,32 @@ func (c *Contest) job(id int) (job Job, err error) {
 	return job, err
 }
 
-// Release hands a job back, to be taken again.
-func (c *Contest) Release(job Job) {
-	held := c.current.Load().submissions[job.ID-1]
+// Release ends a submission's job. If it still has no result, it can be taken again.
+func (c *Contest) Release(id int) {
+	held := c.current.Load().submissions[id-1]
 	if held.Waiting() {
 		c.queue.add(held.Submission)
 	}
 	c.queue.finish(held.Submission)
 }
 
-var errStale = errors.New("the attempt is not current")
-
-// Record keeps a job's result if its attempt is current and has none yet. A job
-// whose result cannot be saved is released.
-func (c *Contest) Record(job Job, result judge.Result) (kept bool, err error) {
-	defer c.Release(job)
-	outcome, report := summarise(job, result)
-	err = c.change(func(s *state) error {
-		if kept, err = c.store.Record(job.ID, job.Attempt, outcome, report); !kept {
-			return cmp.Or(err, errStale)
-		}
-		judged := *s.submissions[job.ID-1]
-		judged.Judged, judged.Outcome, judged.Changed = job.Attempt, outcome, s.revision
-		s.submissions = slices.Clone(s.submissions)
-		s.submissions[job.ID-1] = &judged
-		if judged.Counts {
-			s.rerank(!s.Sealed && !s.freezes(&judged))
-		}
-		if !s.Sealed {
-			s.touch(judged.Account)
-		}
-		return nil
-	})
-	if errors.Is(err, errStale) {
-		return false, nil
-	}
-	if v := c.View(0); kept && job.Attempt == 1 && !report.Sample && v.teaches(v.submissions[job.ID-1].Submission) {
-		c.hunts.ask(job.ID)
-	}
-	return kept, err
+// A Ruling is as much of a result as a contest keeps.
+type Ruling struct {
+	Outcome store.Outcome
+	Report  store.Report
 }
 
-func summarise(job Job, result judge.Result) (store.Outcome, store.Report) {
-	o := store.Outcome{Verdict: result.Verdict, Score: result.Score, Began: job.Taken, Ended: time.Now().Round(0)}
+// Rule judges a submission, here or on a worker. An error is a failure of the
+// machine's, such as a full disk, which may pass.
+func Rule(ctx context.Context, jury *judge.Jury, s judge.Submission) (Ruling, error) {
+	result, err := jury.Grade(ctx, s)
+	if failure, ok := errors.AsType[*judge.JuryError](err); ok && ctx.Err() == nil {
+		return Unjudged(err.Error() + "\n" + failure.Stderr), nil
+	} else if err != nil {
+		return Ruling{}, err
+	}
+	o := store.Outcome{Verdict: result.Verdict, Score: result.Score}
 	r := store.Report{Message: result.Message, Subtasks: result.Subtasks, Failure: result.Failure()}
-	r.Sample = r.Failure != nil && slices.Contains(job.Problem.samples, r.Failure.Name)
 	for _, subtask := range result.Subtasks {
 		o.Subtasks = append(o.Subtasks, subtask.Score)
 	}
@@ -107,21 +84,79 @@ func summarise(job Job, result judge.Result) (store.Outcome, store.Report) {
 		o.CPU, o.Memory = max(o.CPU, c.CPU), max(o.Memory, c.Memory)
 		r.Tests = append(r.Tests, store.Test{Name: c.Name, Verdict: c.Verdict, CPU: c.CPU, Memory: c.Memory})
 	}
-	return o, r
+	return Ruling{o, r}, nil
+}
+
+// Unjudged is the ruling on a submission that could not be judged.
+func Unjudged(why string) Ruling {
+	return Ruling{store.Outcome{Verdict: judge.JE}, store.Report{Message: why}}
+}
+
+// A Finished job has its ruling.
+type Finished struct {
+	Job
+	Ruling
+}
+
+// Record keeps each ruling whose attempt is current and has none yet, in one
+// write, and releases the jobs whether or not that succeeds.
+func (c *Contest) Record(jobs ...Finished) error {
+	var kept []store.Result
+	err := c.change(func(s *state) error {
+		s.submissions = slices.Clone(s.submissions)
+		for _, job := range jobs {
+			judged := *s.submissions[job.ID-1]
+			if judged.Attempt != job.Attempt || !judged.Waiting() {
+				continue
+			}
+			job.Outcome.Began, job.Outcome.Ended = job.Taken, time.Now().Round(0)
+			job.Report.Sample = job.Report.Failure != nil && slices.Contains(job.Problem.samples, job.Report.Failure.Name)
+			kept = append(kept, store.Result{ID: job.ID, Attempt: job.Attempt, Outcome: job.Outcome, Report: job.Report})
+			judged.Judged, judged.Outcome, judged.Changed = job.Attempt, job.Outcome, s.revision
+			s.submissions[job.ID-1] = &judged
+			if judged.Counts {
+				s.rerank(!s.Sealed && !s.freezes(&judged))
+			}
+			if !s.Sealed {
+				s.touch(judged.Account)
+			}
+		}
+		return c.store.Record(kept)
+	})
+	for _, job := range jobs {
+		c.Release(job.ID)
+	}
+	if err != nil {
+		return err
+	}
+	v := c.View(0)
+	for _, r := range kept {
+		if r.Outcome.Verdict == judge.JE {
+			c.log.Error("a submission could not be judged", "id", r.ID, "error", r.Report.Message)
+		} else if r.Attempt == 1 && !r.Report.Sample && v.teaches(v.submissions[r.ID-1].Submission) {
+			c.hunts.ask(r.ID)
+		}
+	}
+	return nil
 }
 
 // Judge judges on this machine, and hunts for counterexamples when there is
 // nothing to judge, until ctx ends.
 func (c *Contest) Judge(ctx context.Context) {
+	absent := map[string]bool{} // these are left to the workers
+	for _, l := range c.Languages {
+		_, err := c.judge.Builder.Toolchain(ctx, l)
+		absent[l.ID] = err != nil
+	}
 	var group sync.WaitGroup
 	// Submissions share the cores test by test. With one more of them than
 	// cores, a slow one holds nobody up and no core idles while a result is saved.
 	for range c.judge.Jobs + 1 {
 		group.Go(func() {
 			for ctx.Err() == nil {
-				if err := c.judgeNext(ctx); err != nil && ctx.Err() == nil {
+				if err := c.judgeNext(ctx, absent); err != nil && ctx.Err() == nil {
 					c.log.Error("judging is held up", "error", err)
-					pause(ctx)
+					Pause(ctx)
 				}
 			}
 		})
@@ -130,37 +165,27 @@ func (c *Contest) Judge(ctx context.Context) {
 	group.Wait()
 }
 
-func (c *Contest) judgeNext(ctx context.Context) error {
-	job, err := c.Take(ctx)
+func (c *Contest) judgeNext(ctx context.Context, absent map[string]bool) error {
+	job, err := c.Take(ctx, func(_ *Problem, id string) bool { return !absent[id] })
 	if err != nil {
 		return err
 	}
-	result, err := job.Problem.Jury.Grade(ctx, job.Submission)
-	// A failure of the machine's, such as a full disk, may pass.
-	for tries := 1; err != nil && !isJuryError(err) && tries < 3; tries++ {
-		pause(ctx)
-		result, err = job.Problem.Jury.Grade(ctx, job.Submission)
+	ruling, err := Rule(ctx, job.Problem.Jury, job.Submission)
+	for tries := 1; err != nil && tries < 3; tries++ {
+		Pause(ctx)
+		ruling, err = Rule(ctx, job.Problem.Jury, job.Submission)
 	}
 	if ctx.Err() != nil {
-		c.Release(job)
+		c.Release(job.ID)
 		return ctx.Err()
 	} else if err != nil {
-		c.log.Error("a submission could not be judged", "id", job.ID, "error", err)
-		result = judge.Result{Verdict: judge.JE, Message: err.Error()}
-		if failure, ok := errors.AsType[*judge.JuryError](err); ok {
-			result.Message += "\n" + failure.Stderr
-		}
+		ruling = Unjudged(err.Error())
 	}
-	_, err = c.Record(job, result)
-	return err
+	return c.Record(Finished{job, ruling})
 }
 
-func isJuryError(err error) bool {
-	_, ok := errors.AsType[*judge.JuryError](err)
-	return ok
-}
-
-func pause(ctx context.Context) {
+// Pause waits a second, or until ctx ends, before something that failed is tried again.
+func Pause(ctx context.Context) {
 	select {
 	case <-time.After(time.Second):
 	case <-ctx.Done():

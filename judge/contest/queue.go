@@ -15,7 +15,7 @@ import (
 type queue struct {
 	mu      sync.Mutex
 	lines   map[int]*line // by account; only those with work
-	served  map[int]int   // by account, the turn that it last had
+	served  map[int]int   // kept for the accounts that have no line
 	turn    int
 	changed chan struct{} // closed at the next change
 }
@@ -23,11 +23,13 @@ type queue struct {
 type line struct {
 	waiting []ticket
 	judging int // the submission that is out, or 0
+	served  int // the turn that its account last had
 }
 
 type ticket struct {
-	urgency urgency
-	id      int
+	urgency           urgency
+	id                int
+	problem, language string
 }
 
 type urgency int
@@ -43,7 +45,7 @@ func (t ticket) compare(other ticket) int {
 }
 
 func (q *queue) add(s store.Submission) {
-	t := ticket{id: s.ID}
+	t := ticket{id: s.ID, problem: s.Problem, language: s.Language}
 	if s.Judged > 0 {
 		t.urgency = rejudged
 	} else if !s.Counts {
@@ -54,7 +56,7 @@ func (q *queue) add(s store.Submission) {
 	if q.lines == nil {
 		q.lines, q.served = map[int]*line{}, map[int]int{}
 	}
-	l := cmp.Or(q.lines[s.Account], &line{})
+	l := cmp.Or(q.lines[s.Account], &line{served: q.served[s.Account]})
 	if i, found := slices.BinarySearchFunc(l.waiting, t, ticket.compare); !found {
 		l.waiting = slices.Insert(l.waiting, i, t)
 	}
@@ -90,23 +92,26 @@ func (q *queue) await(ctx context.Context, ready func() bool) error {
 	return ctx.Err()
 }
 
-// take waits for a submission. Its account gets no other turn until finish.
-func (q *queue) take(ctx context.Context) (id int, err error) {
+// take waits for a submission that fits. Its account gets no other turn until finish.
+func (q *queue) take(ctx context.Context, fits func(ticket) bool) (id int, err error) {
 	err = q.await(ctx, func() bool {
 		var best *line
-		var bestAccount int
-		for account, l := range q.lines {
-			if l.judging == 0 && (best == nil || cmp.Or(
-				cmp.Compare(l.waiting[0].urgency, best.waiting[0].urgency),
-				q.served[account]-q.served[bestAccount],
-				l.waiting[0].id-best.waiting[0].id) < 0) {
-				best, bestAccount = l, account
+		var place int
+		for _, l := range q.lines {
+			for i, t := range l.waiting {
+				if l.judging != 0 || best != nil &&
+					cmp.Or(int(t.urgency-best.waiting[place].urgency), l.served-best.served, t.id-best.waiting[place].id) > 0 {
+					break
+				} else if fits(t) {
+					best, place = l, i
+					break
+				}
 			}
 		}
 		if best != nil {
 			q.turn++
-			id, q.served[bestAccount] = best.waiting[0].id, q.turn
-			best.judging, best.waiting = id, best.waiting[1:]
+			id, best.served = best.waiting[place].id, q.turn
+			best.judging, best.waiting = id, slices.Delete(best.waiting, place, place+1)
 		}
 		return best != nil
 	})
@@ -118,6 +123,7 @@ func (q *queue) finish(s store.Submission) {
 	defer q.mu.Unlock()
 	if l := q.lines[s.Account]; l != nil && l.judging == s.ID {
 		if l.judging = 0; len(l.waiting) == 0 {
+			q.served[s.Account] = l.served
 			delete(q.lines, s.Account)
 		}
 		q.wake()

@@ -32,7 +32,7 @@ type Builder struct {
 	// Preparing, if set, is called before the slow step that a language needs once.
 	Preparing func(*Language)
 
-	toolchains sync.Map // of *Toolchain by language id
+	toolchains sync.Map // of *Toolchain by how it is found
 }
 
 // A CompileError is the compiler's refusal of a source.

@@ -129,6 +129,23 @@ func (t Table) claimExtensions(l *Language, listed []string) {
 	}
 }
 
+// Base returns the language from which l has its tools, which may be l itself.
+func (t Table) Base(l *Language) *Language {
+	for range len(t) {
+		if like := t[l.Like]; like != nil && slices.Equal(like.Tools, l.Tools) {
+			l = like
+		}
+	}
+	return l
+}
+
+// On returns another machine's language with the tools that base has on this one.
+// All else that a language says takes effect only inside the sandbox.
+func (l Language) On(base *Language) *Language {
+	l.Tools, l.Locate, l.Reads = base.Tools, base.Locate, base.Reads
+	return &l
+}
+
 // IDs lists the languages in order.
 func (t Table) IDs() []string { return slices.Sorted(maps.Keys(t)) }
 
@@ -137,6 +154,9 @@ func (t Table) choices() string { return "the languages are " + strings.Join(t.I
 // Of returns the language of a source: the one that it names, or else the one
 // that its extension or first bytes show.
 func (t Table) Of(s Source) (*Language, error) {
+	if s.Defined != nil {
+		return s.Defined, nil
+	}
 	if s.Language != "" {
 		if l := t[strings.ToLower(s.Language)]; l != nil {
 			return l, nil

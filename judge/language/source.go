@@ -17,6 +17,8 @@ type Source struct {
 	Text     []byte
 	Beside   map[string][]byte // other files that it needs, such as testlib.h
 	Sanitize bool              // build with run-time checks, where the language has them
+
+	Defined *Language // if set, its language, whatever the table says
 }
 
 // compilerText is the source as the compiler should get it.

@@ -31,7 +31,8 @@ func systemPaths() []string {
 
 // Toolchain finds the language's tool. The error is a fault that says what to install.
 func (b *Builder) Toolchain(ctx context.Context, l *Language) (*Toolchain, error) {
-	if found, ok := b.toolchains.Load(l.ID); ok {
+	key := fmt.Sprint(l.Tools, l.Locate, l.Reads)
+	if found, ok := b.toolchains.Load(key); ok {
 		return found.(*Toolchain), nil
 	}
 	t := &Toolchain{visible: systemPaths()}
@@ -40,7 +41,7 @@ func (b *Builder) Toolchain(ctx context.Context, l *Language) (*Toolchain, error
 			return nil, err
 		}
 	}
-	b.toolchains.Store(l.ID, t)
+	b.toolchains.Store(key, t)
 	return t, nil
 }
 

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -41,6 +42,12 @@ func (s Size) MarshalText() ([]byte, error) {
 	}
 	return fmt.Appendf(nil, "%dB", int64(s)), nil
 }
+
+// MarshalJSON writes bytes. What is kept as JSON is a measurement, which unlike a setting may be zero.
+func (s Size) MarshalJSON() ([]byte, error) { return json.Marshal(int64(s)) }
+
+// UnmarshalJSON reads bytes.
+func (s *Size) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, (*int64)(s)) }
 
 // String rounds the size for reading.
 func (s Size) String() string {

@@ -16,7 +16,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -220,8 +219,7 @@ func (d document[T]) Value() (driver.Value, error) {
 
 func (d document[T]) Scan(column any) error {
 	data, _ := column.(string)
-	// What has not run has used no memory, but a size refuses to read zero.
-	return json.Unmarshal([]byte(strings.ReplaceAll(data, `"Memory":"0MiB"`, `"Memory":null`)), d.value)
+	return json.Unmarshal([]byte(data), d.value)
 }
 
 // An instant is a column that holds a time, or 0 for none.

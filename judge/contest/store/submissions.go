@@ -79,20 +79,29 @@ func (s *Store) Source(id int) (source []byte, err error) {
 	return source, err
 }
 
-// Record keeps a result, unless its attempt is stale or already has one.
-func (s *Store) Record(id, attempt int, o Outcome, r Report) (kept bool, err error) {
-	err = s.write(func(tx *sql.Tx) error {
-		result, err := tx.Exec(`UPDATE submissions SET judged = ?2, outcome = ?3 WHERE id = ?1 AND attempt = ?2 AND judged < ?2`, id, attempt, asJSON(&o))
+// A Result is what came of one attempt.
+type Result struct {
+	ID, Attempt int
+	Outcome     Outcome
+	Report      Report
+}
+
+// Record keeps results, each in place of its submission's last.
+func (s *Store) Record(results []Result) error {
+	return s.write(func(tx *sql.Tx) error {
+		judged, err := tx.Prepare(`UPDATE submissions SET judged = ?, outcome = ? WHERE id = ?`)
 		if err != nil {
 			return err
 		}
-		changed, err := result.RowsAffected()
-		if kept = changed == 1; kept {
-			_, err = tx.Exec(`INSERT OR REPLACE INTO reports (submission, report) VALUES (?, ?)`, id, asJSON(&r))
+		report, err := tx.Prepare(`INSERT OR REPLACE INTO reports (submission, report) VALUES (?, ?)`)
+		for i := 0; i < len(results) && err == nil; i++ {
+			r := &results[i]
+			if _, err = judged.Exec(r.Attempt, asJSON(&r.Outcome), r.ID); err == nil {
+				_, err = report.Exec(r.ID, asJSON(&r.Report))
+			}
 		}
 		return err
 	})
-	return kept && err == nil, err
 }
 
 // Rejudge begins a new attempt of each submission. Outcomes stay until they are replaced.

@@ -1,0 +1,338 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"grader/judge"
+	"grader/judge/contest"
+	"grader/judge/contest/clics"
+	"grader/judge/contest/remote"
+	"grader/judge/contest/store"
+	"grader/judge/judgetest"
+	"grader/judge/language"
+)
+
+// atOnce runs subtests that mostly wait, all together however few the cores.
+func atOnce(t *testing.T, tests map[string]func(*testing.T)) {
+	var all sync.WaitGroup
+	for name, test := range tests {
+		all.Go(func() { t.Run(name, test) })
+	}
+	all.Wait()
+}
+
+func (s *site) edit(file, old, new string) {
+	text, err := os.ReadFile(filepath.Join(s.dir, file))
+	s.must(err)
+	s.write(file, strings.Replace(string(text), old, new, 1))
+}
+
+func (s *site) send(name, code string) clics.Receipt {
+	s.Helper()
+	receipt, err := s.submit(name, code)
+	s.must(err)
+	return receipt
+}
+
+func (s *site) expect(name string, receipt clics.Receipt, want judge.Verdict) {
+	s.Helper()
+	if got := s.await(name, receipt).Verdict; got != want {
+		s.Errorf("submission %s got %v, want %v", receipt.ID, got, want)
+	}
+}
+
+func TestVerdictsAreTheSameThroughNATS(t *testing.T) {
+	judgetest.Need(t, "cpp", "python")
+	root := judgetest.Root(t)
+	type trial struct {
+		problem, language, file string
+		verdict                 judge.Verdict
+		score                   float64
+	}
+	suite := []trial{
+		{"tortoise", "", root + "/problems/tortoise/_solutions/AC__table.cpp", judge.AC, 100},
+		{"tortoise", "", root + "/problems/tortoise/_solutions/WA__caps_fours_at_39.cpp", judge.WA, 50},
+		{"odd", "", "three.c", judge.AC, 100},
+		{"odd", "", "flag.c", judge.WA, 0},
+		{"odd", "c-three", "flag.c", judge.AC, 100},
+		{"odd", "", "none.c", judge.JE, 0},
+		{"plain.zip", "", "three.c", judge.AC, 100},
+	}
+	for _, name := range []string{
+		"AC__no_final_newline.c", "AC__open_fd_zero.py", "CE__missing_semicolon.cpp", "MLE__malloc_200mib.c",
+		"OLE__endless_output.cpp", "RE__null_pointer_write.c", "TLE__busy_loop.cpp", "WA__off_by_one.c",
+	} {
+		one := trial{problem: "sum", file: root + "/judge/testdata/verdicts/programs/" + name}
+		code, _, _ := strings.Cut(name, "__")
+		if one.verdict.UnmarshalText([]byte(code)); one.verdict == judge.AC {
+			one.score = 100
+		}
+		suite = append(suite, one)
+	}
+	for _, place := range []string{"here", "on a worker"} {
+		t.Run(place, func(t *testing.T) {
+			t.Parallel()
+			s := newSite(t, "rules = 'ioi'\n[languages.c-three]\nlike = 'c'\nflags = '-DN=3'")
+			s.edit("judge.toml", `["sum"]`, `["sum", "tortoise", "odd", "plain.zip"]`)
+			s.edit("judge.toml", `["c"]`, `["c", "cpp", "python", "c-three"]`)
+			for name, text := range map[string]string{
+				"odd/problem.toml": "time_limit = '1s'\nmemory_limit = '64MiB'\n[checker]\nprogram = 'jury/check.c'",
+				"odd/tests/1.in":   "",
+				"odd/jury/check.c": "#include \"odd.h\"\nint main(int c, char **v) { int n; return fscanf(fopen(v[2], \"r\"), \"%d\", &n) == 1 ? !ODD(n) : 3; }",
+				"odd/odd.h":        "#include <stdio.h>\n#define ODD(n) (n % 2)",
+				"three.c":          "#include <stdio.h>\nint main() { puts(\"3\"); }",
+				"flag.c":           "#include <stdio.h>\n#ifndef N\n#define N 2\n#endif\nint main() { printf(\"%d\", N); }",
+				"none.c":           "int main() {}",
+			} {
+				s.write(name, text)
+			}
+			s.write("three/problem.toml", "time_limit = '1s'\nmemory_limit = '64MiB'")
+			s.write("three/tests/1.in", "1")
+			s.write("three/tests/1.ans", "3")
+			s.must(s.grader("export", "three", "plain.zip", "--format=hydro").Run())
+			if place == "here" {
+				s.start()
+			} else {
+				n := s.nats(ownLoopback())
+				s.worker(n.url, "--languages=c,cpp,python")
+				s.start("--jobs=0", "--nats", n.url)
+			}
+			for _, one := range suite {
+				if !filepath.IsAbs(one.file) {
+					one.file = filepath.Join(s.dir, one.file)
+				}
+				code, err := os.ReadFile(one.file)
+				s.must(err)
+				receipt, err := s.as("ann").Submit(t.Context(), one.problem, language.Source{Name: one.file, Language: one.language, Text: code})
+				s.must(err)
+				if got := s.await("ann", receipt); got.Verdict != one.verdict || got.Score != nil && *got.Score != one.score {
+					t.Errorf("%+v: got %v with %v", one, got.Verdict, *got.Score)
+				}
+			}
+		})
+	}
+}
+
+// A lab is a server that judges nothing itself, and two workers.
+type lab struct {
+	*site
+	nodes   []natsServer
+	flags   []string
+	workers [2]*daemon
+}
+
+func TestNoFaultLosesOrRepeatsASubmission(t *testing.T) {
+	faults := map[string]func(*lab){
+		"worker killed": func(l *lab) { l.workers[0].stop(syscall.SIGKILL) },
+		"worker stopped": func(l *lab) {
+			l.must(l.workers[0].stop(syscall.SIGTERM))
+		},
+		"worker paused": func(l *lab) {
+			l.workers[0].cmd.Process.Signal(syscall.SIGSTOP)
+			l.eventually("a worker gone", func() bool { return strings.Contains(l.log(), "a worker has gone") })
+			l.workers[0].cmd.Process.Signal(syscall.SIGCONT)
+		},
+		"NATS restarted": func(l *lab) {
+			l.nodes[0].stop(syscall.SIGKILL)
+			l.nodes[0].start()
+		},
+		"NATS wiped": func(l *lab) {
+			l.nodes[0].stop(syscall.SIGKILL)
+			l.must(os.RemoveAll(l.nodes[0].store))
+			l.nodes[0].start()
+		},
+		"server restarted": func(l *lab) {
+			l.stop(syscall.SIGKILL)
+			l.start(l.flags...)
+		},
+		"node lost": func(l *lab) {
+			// The worst to lose is the one that leads the stream.
+			for _, node := range l.nodes {
+				if regexp.MustCompile(`new stream leader for '\S+ > grader-jobs'`).MatchString(node.log()) {
+					node.stop(syscall.SIGKILL)
+					return
+				}
+			}
+			l.Error("no node leads the stream")
+		},
+	}
+	tests := map[string]func(*testing.T){}
+	for name, fault := range faults {
+		tests[name] = func(t *testing.T) {
+			l, address := &lab{site: newSite(t, "")}, ""
+			if name == "node lost" {
+				l.nodes, address = l.cluster()
+			} else {
+				l.nodes = append(l.nodes, l.nats(ownLoopback()))
+				address = l.nodes[0].url
+			}
+			l.flags = []string{"--jobs=0", "--nats", address}
+			l.start(l.flags...)
+			for i := range l.workers {
+				l.workers[i] = l.worker(address, "--languages=c", "--grace=1ms")
+			}
+			for _, w := range l.workers {
+				w.says("taking work")
+			}
+			l.playThrough(func() { l.workers[0].says("judged"); fault(l) })
+		}
+	}
+	atOnce(t, tests)
+}
+
+// playThrough has each account send wrong answers and then a right one, all slow
+// enough that the workers are busy with them when the fault comes.
+func (l *lab) playThrough(fault func()) {
+	const wrong = 4
+	names, sent := []string{"ann", "bob", "cat"}, map[string][]clics.Receipt{}
+	slowly := func(code string) string {
+		return "#include <unistd.h>\n" + strings.Replace(code, "() {", "() { usleep(200000);", 1)
+	}
+	for _, code := range append(slices.Repeat([]string{wrongSum}, wrong), rightSum) {
+		for _, name := range names {
+			sent[name] = append(sent[name], l.send(name, slowly(code)))
+		}
+	}
+	fault()
+	for name, receipts := range sent {
+		for _, receipt := range receipts[:wrong] {
+			l.expect(name, receipt, judge.WA)
+		}
+		l.expect(name, receipts[wrong], judge.AC)
+	}
+	if judgements := getJSON[[]struct{}](l.site, "judgements"); len(judgements) != len(names)*(wrong+1) {
+		l.Errorf("there are %d judgements", len(judgements))
+	}
+	board := getJSON[struct {
+		Rows []struct {
+			Problems []struct {
+				Judged int `json:"num_judged"`
+				Solved bool
+			}
+		}
+	}](l.site, "scoreboard")
+	if got, want := fmt.Sprint(board.Rows), "[{[{5 true}]} {[{5 true}]} {[{5 true}]}]"; got != want {
+		l.Errorf("the standings are %s, want %s", got, want)
+	}
+}
+
+func ruling(v judge.Verdict) (contest.Ruling, error) {
+	return contest.Ruling{Outcome: store.Outcome{Verdict: v}}, nil
+}
+
+func always(v judge.Verdict) func(*remote.Link, *remote.Order) (contest.Ruling, error) {
+	return func(*remote.Link, *remote.Order) (contest.Ruling, error) { return ruling(v) }
+}
+
+func TestDispatching(t *testing.T) {
+	c := remote.Profile{Languages: []string{"c"}}
+	tests := map[string]func(*testing.T){}
+	for name, test := range map[string]func(s *site, address string){
+		"a job that kills workers is JE, and spares the others": func(s *site, address string) {
+			var deaths atomic.Int32
+			var rule func(*remote.Link, *remote.Order) (contest.Ruling, error)
+			rule = func(link *remote.Link, o *remote.Order) (contest.Ruling, error) {
+				if string(o.Source) == "poison" {
+					link.Close()
+					deaths.Add(1)
+					s.simulate(address, c, rule)
+				}
+				return ruling(judge.AC)
+			}
+			s.simulate(address, c, rule)
+			poison, other := s.send("ann", "poison"), s.send("bob", rightSum)
+			s.expect("ann", poison, judge.JE)
+			if s.expect("bob", other, judge.AC); deaths.Load() > 4 {
+				s.Errorf("%d workers died", deaths.Load())
+			}
+		},
+		"a broken machine's job is tried again": func(s *site, address string) {
+			s.simulate(address, c, func(_ *remote.Link, o *remote.Order) (contest.Ruling, error) {
+				if o.Tries == 0 || string(o.Source) == "never" {
+					return contest.Ruling{}, errors.New("no space left on device")
+				}
+				return ruling(judge.AC)
+			})
+			s.expect("ann", s.send("ann", rightSum), judge.AC)
+			s.expect("ann", s.send("ann", "never"), judge.JE)
+		},
+		"only the right version and language get work": func(s *site, address string) {
+			s.simulate(address, remote.Profile{Languages: c.Languages, Version: "other"}, always(judge.WA))
+			s.simulate(address, remote.Profile{Languages: []string{"pascal"}}, always(judge.WA))
+			receipt := s.send("ann", rightSum)
+			s.eventually("both workers seen", func() bool {
+				return strings.Contains(s.log(), "another version") && strings.Contains(s.log(), "has joined")
+			})
+			s.simulate(address, c, always(judge.AC))
+			s.expect("ann", receipt, judge.AC)
+		},
+		"a ruling from before a rejudge is not kept": func(s *site, address string) {
+			began, rejudged := make(chan bool, 10), make(chan bool)
+			s.simulate(address, c, func(_ *remote.Link, o *remote.Order) (contest.Ruling, error) {
+				if began <- true; o.Attempt > 1 {
+					return ruling(judge.AC)
+				}
+				<-rejudged
+				return ruling(judge.WA)
+			})
+			receipt := s.send("ann", rightSum)
+			<-began
+			s.body(s.browser(contest.OrganiserName).PostForm(s.url+"/admin", url.Values{"do": {"rejudge"}, "problem": {"sum"}}))
+			close(rejudged)
+			s.expect("ann", receipt, judge.AC)
+		},
+	} {
+		tests[name] = func(t *testing.T) {
+			s := newSite(t, "")
+			n := s.nats(ownLoopback())
+			s.start("--jobs=0", "--nats", n.url)
+			test(s, n.url)
+		}
+	}
+	atOnce(t, tests)
+}
+
+func TestNATSWithPasswordAndTLS(t *testing.T) {
+	s, host := newSite(t, ""), ownLoopback()
+	s.url = "//" + host
+	s.certify()
+	s.url = ""
+	n := s.nats(host, "--user=lab", "--pass=secret", "--tls", "--tlscert=cert.pem", "--tlskey=key.pem")
+	trust := "--nats-ca=" + s.dir + "/cert.pem"
+	for hint, flag := range map[string]string{"--nats-ca": "--jobs=1", "NATS_PASSWORD": trust} {
+		worker := s.grader("worker", "--nats", n.url, flag)
+		if out, _ := worker.CombinedOutput(); worker.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), hint) {
+			t.Errorf("%v, want a hint of %s\n%s", worker.ProcessState, hint, out)
+		}
+	}
+	s.start("--jobs=0", "--nats", strings.Replace(n.url, "//", "//lab:secret@", 1), trust)
+	t.Setenv("NATS_USER", "lab")
+	t.Setenv("NATS_PASSWORD", "secret")
+	w := s.worker(n.url, trust, "--languages=c")
+	if s.expect("ann", s.send("ann", rightSum), judge.AC); strings.Contains(s.log()+w.log(), "secret") {
+		t.Error("the password is in a log")
+	}
+}
+
+// The NATS here listens on loopback alone, and only says that it can be reached elsewhere.
+func TestOpenNATSIsRefused(t *testing.T) {
+	s := newSite(t, "")
+	n := s.nats(ownLoopback(), "--client_advertise", "0.0.0.0")
+	for _, command := range [][]string{{"worker"}, {"serve", "--listen=127.0.0.1:0"}} {
+		cmd := s.grader(append(command, "--nats", n.url)...)
+		if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "asks for no credentials") {
+			t.Errorf("%v\n%s", cmd.ProcessState, out)
+		}
+	}
+}

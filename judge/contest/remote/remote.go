@@ -1,0 +1,84 @@
+// Package remote judges a contest's submissions on other machines, through NATS
+// JetStream. Start at [Connect], then [Dispatcher.Run] and [Worker.Run].
+//
+// # Theory of operation
+//
+// The contest's database is the record, and NATS only delivers: all that it
+// holds may be lost at any moment.
+//
+// Workers are a NATS service, which the dispatcher polls. Those with the same
+// version and languages form a team, and share one consumer of a work-queue
+// stream. The dispatcher gives a team only jobs that it can judge, and only
+// twice as many as it has slots, so the order of judging is still the contest's.
+// A job names its problem by a hash, under which the object store holds it.
+//
+// A worker reports progress on a job while it works; if that stops, JetStream
+// gives the job to another. It sends the ruling as a request, and acknowledges
+// the job once the dispatcher replies that the ruling is on disk. The contest
+// keeps the first ruling of each attempt and no other.
+//
+// One rule covers every other fault: the dispatcher takes back any job that it
+// cannot find in the stream, or whose team is gone, and the contest hands it out
+// again.
+package remote
+
+import (
+	"time"
+
+	"grader/judge"
+	"grader/judge/cache"
+	"grader/judge/contest"
+	"grader/judge/language"
+)
+
+// The names in NATS. Several contests may share them, and the workers too.
+const (
+	service      = "grader-worker"
+	jobStream    = "grader-jobs"
+	jobSubjects  = "grader.jobs." // then a team and a job
+	problemStore = "grader-problems"
+)
+
+const (
+	beat     = time.Second    // between polls, and between reports of progress
+	patience = 5 * beat       // after which a silent worker is taken for lost
+	maxTries = 4              // workers that one job may lose
+	keep     = 24 * time.Hour // how long NATS holds what nobody has cleared away
+)
+
+// A Profile is what a worker says of itself.
+type Profile struct {
+	ID, Name    string
+	Version     string
+	Languages   []string
+	Slots       int
+	Calibration time.Duration
+}
+
+// team is the same for the workers that can stand in for each other.
+func (p Profile) team() string { return cache.Key(append([]string{p.Version}, p.Languages...)...) }
+
+// An attempt names a job.
+type attempt struct{ ID, Attempt int }
+
+// An Order is a job as a worker gets it.
+type Order struct {
+	attempt
+	ReplyTo string
+	Tries   int // that were lost before it was published
+
+	Problem, Hash string
+	Seed          uint64
+	Language      *language.Language // as the server defines it
+	Base          string             // the worker's language that has its tools
+	File          string
+	Source        []byte
+	Depth         judge.Depth
+}
+
+// A reply is a worker's answer to an order.
+type reply struct {
+	attempt
+	Worker string
+	Ruling *contest.Ruling // nil if the job is handed back
+}
