@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -10,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
@@ -99,5 +101,28 @@ func TestSubmit(t *testing.T) {
 		s := newSite(t, "rules = '"+rules+"'")
 		s.start()
 		s.script(t, rules)
+	}
+}
+
+func TestSubmitWaitsThroughARestart(t *testing.T) {
+	s := newSite(t, "")
+	s.write("sum.c", rightSum)
+	s.start("--jobs=0")
+	t.Setenv("GRADER_PASSWORD", "ann")
+	submit := func() *exec.Cmd { return s.grader("submit", "--url", s.url, "--user", "ann", "sum.c") }
+	waiting := submit()
+	out, err := waiting.StdoutPipe()
+	s.must(err)
+	s.must(waiting.Start())
+	defer waiting.Process.Kill()
+	lines := bufio.NewScanner(out)
+	lines.Scan() // it is received
+	s.stop(syscall.SIGKILL)
+	if out, _ := submit().CombinedOutput(); !strings.Contains(string(out), "nothing was submitted") {
+		t.Errorf("with no server: %s", out)
+	}
+	s.start()
+	if lines.Scan(); !strings.Contains(lines.Text(), "ACCEPTED") || waiting.Wait() != nil {
+		t.Errorf("got %q, %v", lines.Text(), waiting.ProcessState)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -59,7 +60,7 @@ func newSite(t testing.TB, settings string) *site {
 		%s`, time.Now().Add(-time.Hour).Format(time.RFC3339), settings))
 	s.write("accounts.csv", "name,password\nann,ann\nbob,bob\ncat,cat\n")
 	t.Cleanup(func() {
-		if s.stop(syscall.SIGKILL); t.Failed() {
+		if s.stop(syscall.SIGKILL); t.Failed() && s.log() != "" {
 			t.Log("the server's log:\n" + s.log())
 		}
 	})
@@ -174,6 +175,15 @@ func getJSON[T any](s *site, path string) (reply T) {
 	s.Helper()
 	s.must(json.Unmarshal(s.get(path), &reply))
 	return reply
+}
+
+// issuePasswords gives all contestants, named in order of ID, generated passwords, which are quick to check.
+func (s *site) issuePasswords(names ...string) {
+	s.Helper()
+	page := s.body(s.browser(contest.OrganiserName).PostForm(s.url+"/admin/accounts", url.Values{"passwords": {"all"}}))
+	for i, slip := range regexp.MustCompile(`class="password">([^<]+)`).FindAllSubmatch(page, -1) {
+		s.passwords[names[i]] = string(slip[1])
+	}
 }
 
 // press presses one of the organiser's buttons, such as "end".
