@@ -19,7 +19,7 @@ func TestStatementsOfEveryKind(t *testing.T) {
 	f := newFixture(t, contest.Settings{}, files)
 	const page, file = "GET /problems/double", "GET /problems/double/files/"
 	f.expect(f.ask(organiser, page, "Accept-Language", "de"), 200, "STATEMENT", "<math>", `aria-current="true">English`, ">tool.txt<")
-	f.expect(f.ask(organiser, page+"?lang=sv", "Accept-Language", "ru"), 200, `<iframe title="Statement" src="/problems/double/files/statement.sv.pdf"`)
+	f.expect(f.ask(organiser, page+"?lang=sv", "Accept-Language", "ru"), 200, `<iframe title="Statement" src="/problems/double/files/statement.sv.pdf#`)
 	russian := f.ask(organiser, page, "Accept-Language", "ru-RU,en;q=0.8")
 	f.expect(russian, 200, `sandbox="allow-same-origin" src="/problems/double/files/statement.ru.html"`)
 	if russian.has("STATEMENT") || russian.has("knot.png") || russian.has("Original") {

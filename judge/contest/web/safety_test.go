@@ -156,3 +156,12 @@ func TestABackupOpensAsTheSameContest(t *testing.T) {
 	f.expect(f.ask(team, "GET /submissions/5"), 200, ">accepted<")
 	f.expect(f.ask(public, "GET /scoreboard"), 200, "Frozen at")
 }
+
+func TestAnExtensionDoesNotLiftAPlannedFreeze(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, contest.Settings{Start: time.Now().Add(-35 * time.Minute), Freeze: contest.Span(30 * time.Minute)}, double())
+	f.submit(rival, right)
+	f.judge()
+	f.expect(f.ask(organiser, "POST /admin do=extend&minutes=60"), 303)
+	f.expect(f.ask(team, "GET /scoreboard"), 200, "Frozen at 0:30:00", "cell open'")
+}

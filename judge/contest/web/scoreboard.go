@@ -81,7 +81,9 @@ func cells(icpc bool, row standings.Row) template.HTML {
 		case c.Solved:
 			class = "solved"
 		case c.Pending > 0:
-			class, top, below = "open", strings.Replace(top, "–", "?", 1), fmt.Sprintf("%d + %d", tries, c.Pending)
+			if class, below = "open", fmt.Sprintf("%d + %d", tries, c.Pending); c.Score == 0 {
+				top = "?"
+			}
 		case c.Score > 0:
 			class = "partial"
 		case c.Judged == 0:
