@@ -53,7 +53,8 @@ func BenchmarkLargePackage(b *testing.B) {
 		int main(void) { long long n, sum = 0; while (scanf("%lld", &n) == 1) sum += n; printf("%lld\n", sum); }`)}
 	large, tenth := largePackage(b, 1000), largePackage(b, 100)
 	open := func(name string, store cache.Cache) *judge.Jury {
-		jury := newJury(b, must(foreign.Open(b.Context(), name, store)).Problem)
+		jury := judgetest.Judge(b, judge.Settings{}).Jury(must(foreign.Open(b.Context(), name, store)).Problem, 1)
+		b.Cleanup(jury.Close)
 		must(jury.Tests(b.Context()))
 		return jury
 	}

@@ -2,6 +2,7 @@ package exchange_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -20,6 +21,8 @@ import (
 	"grader/judge/problem/foreign"
 )
 
+var thorough = flag.Bool("thorough", false, "judge every solution of the built-in problems before and after export")
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -27,8 +30,9 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func newJury(t testing.TB, p *problem.Problem) *judge.Jury {
-	jury := judgetest.Judge(t, judge.Settings{}).Jury(p, 1)
+// newJury takes one core, since the built-in problems are tried side by side.
+func newJury(t *testing.T, p *problem.Problem) *judge.Jury {
+	jury := judgetest.Judge(t, judge.Settings{Jobs: 1}).Jury(p, 1)
 	t.Cleanup(jury.Close)
 	return jury
 }
@@ -77,19 +81,25 @@ func substance(t *testing.T, jury *judge.Jury) (lines []string) {
 	return append(lines, fmt.Sprint(p.TimeLimit, p.MemoryLimit, p.OutputLimit, p.PyPy, digest(all)))
 }
 
+// The same tests, limits and subtasks, compared in the same way, give any solution
+// the same verdict. A right one and a wrong one show that they do.
 func TestCatalogueSurvivesExport(t *testing.T) {
+	judgetest.Need(t, "cpp")
 	for _, entry := range problem.Catalogue() {
 		t.Run(entry.Name, func(t *testing.T) {
+			t.Parallel()
 			original := newJury(t, must(problem.Open(entry.Name)))
-			again := roundTrip(t, original, exchange.ICPC)
+			again, files := roundTrip(t, original, exchange.ICPC), original.Problem.Files
 			if diff := cmp.Diff(substance(t, original), substance(t, again)); diff != "" {
 				t.Errorf("(-original +exported)\n%s", diff)
 			}
-			if entry.Name != "minesweeper" && os.Getenv("GRADER_THOROUGH") == "" {
-				return
+			solutions := func(pattern string) []string { return must(fs.Glob(files, problem.SolutionsDir+"/"+pattern)) }
+			tried := []string{solutions("AC__*.cpp")[0], solutions("WA*__*.cpp")[0]}
+			if *thorough {
+				tried = solutions("*__*")
 			}
-			for _, file := range must(fs.Glob(original.Problem.Files, problem.SolutionsDir+"/*__*")) {
-				sameResult(t, original, again, judge.Submission{Source: judgetest.Source(t, original.Problem.Files, file)})
+			for _, file := range tried {
+				sameResult(t, original, again, judge.Submission{Source: judgetest.Source(t, files, file)})
 			}
 		})
 	}
