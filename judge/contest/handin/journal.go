@@ -28,9 +28,8 @@ type journal struct {
 }
 
 type record struct {
-	Key string
-	judge.Result
-	MemoryLimit struct{} // hides the result's, which for a CE is zero and could not be read back
+	Key    string
+	Result judge.Result
 }
 
 func (f *Folder) openJournal(ctx context.Context, seed uint64) (_ *journal, err error) {
@@ -92,7 +91,7 @@ func (j *journal) key(task int, s language.Source) string {
 
 // add begins with the line break, so that a line torn by a crash spoils no other.
 func (j *journal) add(key string, result judge.Result) error {
-	line, err := json.Marshal(record{Key: key, Result: result})
+	line, err := json.Marshal(record{key, result})
 	if err == nil {
 		_, err = j.file.Write(append([]byte("\n"), line...))
 	}
