@@ -20,8 +20,14 @@ func Knapsack(capacity int, items []Item) int {
 
 // offerOnce goes downwards, so that it builds on entries that lack the item.
 func offerOnce(best []int, item Item) {
-	for c := len(best) - 1; c >= item.Weight; c-- {
-		best[c] = max(best[c], best[c-item.Weight]+item.Value)
+	if item.Weight >= len(best) {
+		return
+	}
+	// Two views of one length spare the loop its bounds checks.
+	with := best[item.Weight:]
+	without := best[:len(with)]
+	for c := len(with) - 1; c >= 0; c-- {
+		with[c] = max(with[c], without[c]+item.Value)
 	}
 }
 
