@@ -120,6 +120,10 @@ func (f *filler) draft(s *step, legal span, sh shape, wide bool, run []int64) {
 		switch {
 		case s.order == falling, s.order == 0 && (sh == descending || sh == highest):
 			slices.Reverse(run)
+		case s.order == 0 && sh == extremes:
+			zigzag(run)
+		case s.order == 0 && sh == periodic:
+			sawtooth(run, 2+f.below(3))
 		case s.order == 0 && sh != ascending && sh != lowest:
 			f.shuffle(run)
 		}
@@ -127,6 +131,27 @@ func (f *filler) draft(s *step, legal span, sh shape, wide bool, run []int64) {
 	if s.set != nil {
 		for i, index := range run {
 			run[i] = members[index]
+		}
+	}
+}
+
+// zigzag reorders rising values to take the least and the greatest in turn.
+func zigzag(run []int64) {
+	rising := slices.Clone(run)
+	for i := range run {
+		if run[i] = rising[i/2]; i%2 == 1 {
+			run[i] = rising[len(run)-1-i/2]
+		}
+	}
+}
+
+// sawtooth reorders rising values into several runs that each rise over the whole range.
+func sawtooth(run []int64, teeth int) {
+	rising, at := slices.Clone(run), 0
+	for tooth := range teeth {
+		for i := tooth; i < len(run); i += teeth {
+			run[at] = rising[i]
+			at++
 		}
 	}
 }

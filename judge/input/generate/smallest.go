@@ -11,6 +11,10 @@ import (
 // maxEnumerated is the size of the largest case that Smallest considers.
 const maxEnumerated = 100
 
+// scalarChoices is how many values Smallest tries for each number of a format
+// that has no arrays.
+const scalarChoices = 100
+
 // Smallest yields up to limit of the smallest cases, without repeats, in order
 // of [input.Case.Size]. A narrow range is tried in full, and a wide one at its
 // values nearest zero. Where legal cases are rare it stops early, having
@@ -90,7 +94,7 @@ func (e *enumerator) choices(s *step, row int) []int64 {
 	case s.size:
 		count = e.size + 2
 	case len(e.plan.schema.Dims) == 1:
-		count = 100
+		count = scalarChoices
 	case legal.width() < 5, 0 < len(s.set) && len(s.set) <= 5, s.tied && legal.width() < 8:
 		count = 8
 	case len(s.caps) > 0 || s.group != nil:

@@ -46,6 +46,7 @@ func (g *Generator) Suite(seed uint64) []Test {
 	b.shapes(square)
 	b.each(recipes, "max", largest(uniform))
 	b.each(recipes, "max-extremes", largest(highest))
+	b.everything()
 	return b.tests
 }
 
@@ -122,6 +123,27 @@ func (b *suite) tiny() {
 	b.add("tiny-all-max", flat(1, highest))
 }
 
+// everything adds all the legal inputs, if they are a few numbers with few
+// combinations. A solution can be a table of those, wrong in any one entry.
+func (b *suite) everything() {
+	const most = 500
+	combinations := uint64(1)
+	for _, s := range b.base.steps {
+		if s.span.width() >= scalarChoices || combinations > 10*most {
+			return
+		}
+		combinations *= s.span.width() + 1
+	}
+	if len(b.base.schema.Dims) > 1 || combinations > 10*most {
+		return
+	}
+	if cases := slices.Collect(b.Smallest(most + 1)); len(cases) <= most {
+		for i, c := range cases {
+			b.tests = append(b.tests, Test{fmt.Sprintf("every-%03d", i+1), func() (*input.Case, error) { return c, nil }})
+		}
+	}
+}
+
 // somewhere returns the condition that n holds at one row at least.
 func somewhere(n *expr.Node) *expr.Node {
 	if n.Dim == nil || n.Dim.Depth == 0 || n.Dim.Choice && n.Dim.Depth == 1 {
@@ -150,7 +172,7 @@ func (b *suite) bounds() {
 		st.thin, st.scalars = !s.thin, uniform
 		top := expr.New(expr.EQ, expr.Value(s.v), expr.Int(s.span.hi))
 		b.reach(name, st, top, somewhere(top))
-		another := func(other *step) bool { return other != s && other.size && !other.derived }
+		another := func(other *step) bool { return other != s && (other.size || !s.size) && !other.derived }
 		if st = full; !s.derived && !s.thin && slices.ContainsFunc(scalars, another) {
 			st.focus, st.focusShape = s.v, lowest
 			b.add("max-but-"+slug(s.v.Name)+"-min", st)
@@ -234,6 +256,13 @@ func (b *suite) shapes(square *plan) {
 		}
 	}
 	arrays := b.steps(func(s *step) bool { return !s.size && !s.scalar && !isGraph(s) })
+	// An answer is often greatest where costs are least and gains are greatest.
+	for _, s := range arrays {
+		if st := largest(highest); len(arrays) == 2 || len(arrays) == 3 {
+			st.focus, st.focusShape = s.v, lowest
+			b.add("max-but-"+slug(s.v.Name)+"-min", st, square)
+		}
+	}
 	// One or two arrays take each shape by themselves; more take most of them together.
 	for sh := lowest; sh <= periodic && len(arrays) > 0; sh++ {
 		st := largest(sh)

@@ -2,6 +2,7 @@ package generate
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"grader/judge/input/expr"
@@ -54,6 +55,9 @@ func (f *filler) balance(s *step, outer *expr.Dim, from, to int) bool {
 	}
 	// Sharing the change out gives many equal blocks; not sharing gives a few large ones.
 	rows, share := to-from, f.wish == nil && (f.style.top || f.oneIn(2))
+	if share && len(tallies) == 1 {
+		f.scaleDown(s, &tallies[0], from, to)
+	}
 	for moved := true; moved && f.work < f.limit; share = false {
 		moved = false
 		for k := range tallies {
@@ -73,6 +77,27 @@ func (f *filler) balance(s *step, outer *expr.Dim, from, to int) bool {
 		}
 	}
 	return !slices.ContainsFunc(tallies, func(t tally) bool { return t.excess(t.sum) > 0 })
+}
+
+// scaleDown brings a plain sum that is too great to just over its limit, and
+// keeps the proportions of the elements. Taking the same amount from each would
+// leave nearly all of them at their least.
+func (f *filler) scaleDown(s *step, t *tally, from, to int) {
+	free := len(s.inner) == 0 && len(s.filters) == 0 && len(s.caps) == 0 && s.set == nil && s.gap == 0
+	least := f.within(s.span, s.outer).lo
+	floor := times(least, int64(to-from))
+	if !free || s.size || t.term.Op != expr.Ref || least < 0 || t.sum <= t.legal.hi || floor > t.legal.hi {
+		return
+	}
+	room, used := uint64(t.legal.hi-floor), uint64(t.sum-floor)
+	run := f.Columns[s.v.ID][from:to]
+	t.sum = 0
+	for i, x := range run {
+		high, low := bits.Mul64(uint64(x-least), room)
+		part, rest := bits.Div64(high, low, used)
+		run[i] = least + int64(part+min(rest, 1))
+		t.sum += run[i]
+	}
 }
 
 // addUp computes the sums, or reports false if one overflows.
