@@ -21,7 +21,7 @@ import (
 
 var (
 	update   = flag.Bool("update", false, "write the hashes of the test sets")
-	thorough = flag.Bool("thorough", false, "try the right and the slow solutions on every seed too")
+	thorough = flag.Bool("thorough", false, "check the time limits too, and try every solution on every seed")
 )
 
 func must[T any](value T, err error) T {
@@ -36,14 +36,14 @@ func builtIn(t *testing.T, name string, seed uint64) *judge.Jury {
 }
 
 func TestCatalogueIsSound(t *testing.T) {
+	t.Parallel()
 	judgetest.Need(t, "cpp")
 	for _, entry := range problem.Catalogue() {
 		t.Run(entry.Name, func(t *testing.T) {
 			t.Parallel()
-			report := must(verify.Run(t.Context(), builtIn(t, entry.Name, 1), verify.Options{HuntTime: time.Second, Progress: func(string) {}}))
+			report := must(verify.Run(t.Context(), builtIn(t, entry.Name, 1), verify.Options{HuntTime: time.Second, Untimed: !*thorough, Progress: func(string) {}}))
 			for _, f := range report.Findings {
-				// How long a solution takes depends on the machine.
-				if f.Level == verify.Failed || f.Level == verify.Warning && f.Check != "time limit" {
+				if f.Level != verify.Passed {
 					t.Errorf("%+v", f)
 				}
 			}
@@ -52,7 +52,12 @@ func TestCatalogueIsSound(t *testing.T) {
 }
 
 func TestAnySeedCatchesTheWrongSolutions(t *testing.T) {
-	for _, name := range []string{"tortoise", "minesweeper"} {
+	t.Parallel()
+	for _, entry := range problem.Catalogue() {
+		name := entry.Name
+		if name != "tortoise" && name != "minesweeper" && !*thorough {
+			continue
+		}
 		for seed := range uint64(20) {
 			jury := builtIn(t, name, seed+2)
 			for _, file := range must(fs.Glob(jury.Problem.Files, verify.SolutionsDir+"/*.cpp")) {
@@ -71,6 +76,7 @@ func TestAnySeedCatchesTheWrongSolutions(t *testing.T) {
 
 // A change here changes everybody's tests, so it should be meant.
 func TestDefaultTestSetsArePinned(t *testing.T) {
+	t.Parallel()
 	const file = "testdata/test-sets.txt"
 	var got strings.Builder
 	for _, entry := range problem.Catalogue() {
@@ -93,6 +99,46 @@ func TestDefaultTestSetsArePinned(t *testing.T) {
 	}
 	if diff := cmp.Diff(string(must(os.ReadFile(file))), got.String()); diff != "" {
 		t.Errorf("the test sets have changed; if that is meant, run this test with -update\n%s", diff)
+	}
+}
+
+func TestCheeseAcceptsEitherRoundingOnlyOnATie(t *testing.T) {
+	jury := builtIn(t, "cheese", 1)
+	r := jury.Runner()
+	defer r.Close()
+	for _, test := range []struct{ in, right, wrong string }{
+		{"1\n1.005 0\n", "1.00 1.01", "0.99 1.02"},
+		{"2\n0.003 0.004\n120 160\n", "200.00", "199.99 200.01"},
+		{"2\n-0.003 -0.004\n-0.003 199.996\n", "200.00 200.01", "199.99 200.02"},
+		{"1\n1.004 0\n", "1.00", "0.99 1.01"},
+		{"1\n1.006 0\n", "1.01", "1.00 1.02"},
+		{"1\n1.005 0.001\n", "1.01", "1.00 1.02"}, // 1.0050005
+	} {
+		in := []byte(test.in)
+		for want, outputs := range map[judge.Verdict]string{judge.AC: test.right, judge.WA: test.wrong} {
+			for out := range strings.FieldsSeq(outputs) {
+				c := must(r.Check(t.Context(), problem.Bytes(in), problem.Bytes(jury.Problem.Solver(in)), problem.Bytes([]byte(out))))
+				if c.Verdict != want {
+					t.Errorf("%q: %s got %v, want %v", in, out, c.Verdict, want)
+				}
+			}
+		}
+	}
+}
+
+func TestCatalogueIsInBothLanguagesAndInTheManual(t *testing.T) {
+	manual := string(must(os.ReadFile(judgetest.Root(t) + "/docs/catalogue.md")))
+	for _, entry := range problem.Catalogue() {
+		p := must(problem.OpenBuiltIn(entry.Name))
+		for _, kind := range []string{"statement", "editorial"} {
+			if english := p.Document(kind, ""); english == "" || english == p.Document(kind, "zh") {
+				t.Errorf("%s lacks its %s in English or Chinese", p.Name, kind)
+			}
+		}
+		_, row, _ := strings.Cut(manual, fmt.Sprintf("| `%s` | %s | %s, %s |", p.Name, p.Aliases[0], p.Title, p.Aliases[1]))
+		if row, _, _ = strings.Cut(row, "\n"); !strings.Contains(row, fmt.Sprintf("| %v, %v |", p.TimeLimit, p.MemoryLimit)) {
+			t.Errorf("the manual's row for %s is missing or out of date", p.Name)
+		}
 	}
 }
 

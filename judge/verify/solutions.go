@@ -174,6 +174,9 @@ func (v *verification) diagnose(ctx context.Context, s *Solution) (string, error
 // checkMargin sees how far the time limit is from the solutions on either side.
 // Times are divided by their language's factor.
 func (v *verification) checkMargin(ctx context.Context) error {
+	if v.Untimed {
+		return nil
+	}
 	limit := time.Duration(v.jury.Problem.TimeLimit)
 	scaled := func(r judge.Result, allowed time.Duration) (most time.Duration) {
 		for _, c := range r.Cases {

@@ -49,6 +49,7 @@ type Options struct {
 	Depth    judge.Depth
 	Seed     uint64
 	HuntTime time.Duration     // for each wrong solution that passes the tests
+	Untimed  bool              // leave out the check of the time limit, which depends on the machine
 	Progress func(step string) // called concurrently
 }
 
