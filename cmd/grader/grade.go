@@ -53,6 +53,8 @@ func (g *folderGrader) run(ctx context.Context, dir string) error {
 	for _, file := range []string{g.csv, g.html} {
 		if _, err := os.Stat(filepath.Dir(file)); err != nil {
 			return text.Faultf("cannot write %s: %v", file, errors.Unwrap(err)).WithHint("make its folder first")
+		} else if info, err := os.Stat(file); err == nil && info.IsDir() {
+			return text.Faultf("cannot write %s: it is a folder", file).WithHint("name a file")
 		}
 	}
 	lemon, err := foreign.OpenContest(dir)
@@ -167,7 +169,11 @@ func (g *folderGrader) remark(f *handin.Folder) (status error) {
 	if len(f.Unplaced) > 0 {
 		s.printf("\n%s %s could not be placed:\n", s.warn("warning:"), plural(len(f.Unplaced), "file"))
 		var rows [][]cell
-		for _, u := range f.Unplaced {
+		for i, u := range f.Unplaced {
+			if rest := len(f.Unplaced) - i; u.Reason == handin.Spare && i >= 10 && rest > 1 {
+				rows = append(rows, []cell{left(strconv.Itoa(rest) + " more"), left("they are test data or compiled programs; --html lists them")})
+				break
+			}
 			rows = append(rows, []cell{left(u.File), left(u.Reason)})
 		}
 		s.table("  ", rows)
