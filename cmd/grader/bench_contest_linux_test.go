@@ -76,7 +76,7 @@ func (s *site) try(name string, one solution) (judge.Verdict, error) {
 }
 
 // multiply copies the judged submissions up to a total, at random among the teams and over four hours.
-func (s *site) multiply(teams, total int) {
+func (s *site) multiply(teams, total int, flags ...string) {
 	s.must(s.stop(syscall.SIGTERM))
 	db, err := sql.Open("sqlite", filepath.Join(s.dir, "test-data", store.File))
 	s.must(err)
@@ -90,7 +90,7 @@ func (s *site) multiply(teams, total int) {
 		UPDATE submissions SET time = %[3]d - (%[2]d - id) * %[4]d`, teams, total, time.Now().UnixNano(), 4*time.Hour/time.Duration(total)))
 	s.must(err)
 	s.must(db.Close())
-	s.start()
+	s.start(flags...)
 }
 
 // A crowd uses a site until its context ends, and times the replies.

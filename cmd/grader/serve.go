@@ -46,7 +46,7 @@ func (a *app) serveCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:8080", "listen on `ADDR`; :8080 is every network")
-	flags.StringVar(&s.data, "data", "", "keep the contest in `DIR` (default ID-data, beside judge.toml)")
+	flags.StringVar(&s.data, "data", "", "keep the contest in `DIR`, or in a backup file (default ID-data, beside judge.toml)")
 	flags.IntVarP(&a.jobs, "jobs", "j", 0, "run `N` programs at once; 0 judges nothing here (default: one for each core)")
 	flags.StringVar(&s.cert, "tls-cert", "", "serve HTTPS with the certificate in this PEM `FILE`")
 	flags.StringVar(&s.key, "tls-key", "", "the certificate's key, in this PEM `FILE`")
@@ -88,7 +88,7 @@ func (s *server) run(ctx context.Context) error {
 
 	group, ctx := errgroup.WithContext(ctx)
 	site := &http.Server{
-		Handler:           web.New(c, host),
+		Handler:           web.New(c, host, workers),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 10 * time.Second,

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"grader/judge"
 	"grader/judge/contest"
@@ -49,6 +51,16 @@ func (s *site) expect(name string, receipt clics.Receipt, want judge.Verdict) {
 	s.Helper()
 	if got := s.await(name, receipt).Verdict; got != want {
 		s.Errorf("submission %s got %v, want %v", receipt.ID, got, want)
+	}
+}
+
+func (s *site) organiserSees(path string, texts ...string) {
+	s.Helper()
+	page := string(s.body(s.browser(contest.OrganiserName).Get(s.url + path)))
+	for _, text := range texts {
+		if !strings.Contains(page, text) {
+			s.Errorf("%s lacks %q:\n%s", path, text, page)
+		}
 	}
 }
 
@@ -132,7 +144,15 @@ type lab struct {
 	workers [2]*daemon
 }
 
+func (l *lab) health() int {
+	reply, err := l.client.Get(l.url + "/healthz")
+	l.must(err)
+	reply.Body.Close()
+	return reply.StatusCode
+}
+
 func TestNoFaultLosesOrRepeatsASubmission(t *testing.T) {
+	t.Parallel()
 	faults := map[string]func(*lab){
 		"worker killed": func(l *lab) { l.workers[0].stop(syscall.SIGKILL) },
 		"worker stopped": func(l *lab) {
@@ -145,7 +165,9 @@ func TestNoFaultLosesOrRepeatsASubmission(t *testing.T) {
 		},
 		"NATS restarted": func(l *lab) {
 			l.nodes[0].stop(syscall.SIGKILL)
+			l.eventually("ill health", func() bool { return l.health() == http.StatusServiceUnavailable })
 			l.nodes[0].start()
+			l.eventually("health", func() bool { return l.health() == http.StatusOK })
 		},
 		"NATS wiped": func(l *lab) {
 			l.nodes[0].stop(syscall.SIGKILL)
@@ -236,6 +258,7 @@ func always(v judge.Verdict) func(*remote.Link, *remote.Order) (contest.Ruling, 
 }
 
 func TestDispatching(t *testing.T) {
+	t.Parallel()
 	c := remote.Profile{Languages: []string{"c"}}
 	tests := map[string]func(*testing.T){}
 	for name, test := range map[string]func(s *site, address string){
@@ -274,8 +297,11 @@ func TestDispatching(t *testing.T) {
 			s.eventually("both workers seen", func() bool {
 				return strings.Contains(s.log(), "another version") && strings.Contains(s.log(), "has joined")
 			})
-			s.simulate(address, c, always(judge.AC))
+			s.organiserSees("/admin", "No machine can judge c.", "other version: other")
+			s.organiserSees("/metrics", "\ngrader_queue_waiting 1\n", "\ngrader_workers 1\n")
+			s.simulate(address, remote.Profile{Languages: c.Languages, Name: "<old>", Calibration: time.Second}, always(judge.AC))
 			s.expect("ann", receipt, judge.AC)
+			s.organiserSees("/admin", "&lt;old&gt;", "slower")
 		},
 		"a ruling from before a rejudge is not kept": func(s *site, address string) {
 			began, rejudged := make(chan bool, 10), make(chan bool)

@@ -85,6 +85,18 @@ func (c Cache) Get(ctx context.Context, key string, fill func(dir string) error)
 	}
 }
 
+// Scratch returns a file that has no name, and so goes when it is closed or the process ends.
+func (c Cache) Scratch() (*os.File, error) {
+	if err := os.MkdirAll(c.Dir, 0o700); err != nil {
+		return nil, err
+	}
+	f, err := os.CreateTemp(c.Dir, "scratch-*")
+	if err == nil {
+		os.Remove(f.Name())
+	}
+	return f, err
+}
+
 // acquire locks a folder. It returns nil if somebody else holds it or has removed it.
 func acquire(dir string, exclusive bool) (*os.File, error) {
 	f, err := os.Open(dir)

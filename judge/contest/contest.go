@@ -193,10 +193,13 @@ func (c *Contest) change(edit func(*state) error) error {
 	return nil
 }
 
+// Refresh has the organiser's live pages fetched again, for news that is kept elsewhere.
+func (c *Contest) Refresh() { c.change(func(*state) error { return nil }) }
+
 // now returns the current state, having first moved it into the current phase.
 func (c *Contest) now() *state {
 	if s := c.current.Load(); s.Phase != c.Settings.clock(s.timing, time.Now()).Phase {
-		c.change(func(*state) error { return nil })
+		c.Refresh()
 	}
 	return c.current.Load()
 }

@@ -146,7 +146,8 @@ func (v View) Submission(id int) (_ Submission, ok bool) {
 		return Submission{}, false
 	case v.Sealed, !own && v.freezes(held):
 		s.Attempt, s.Judged, s.Outcome, s.Changed = 1, 0, store.Outcome{}, s.Sent
-	case !own:
+	}
+	if !own {
 		s.CPU, s.Memory, s.File = 0, 0, ""
 	}
 	return s, true

@@ -27,7 +27,7 @@ type bundle struct {
 	zip  *io.SectionReader
 }
 
-func pack(p *problem.Problem, dir string) (*bundle, error) {
+func pack(p *problem.Problem, kept cache.Cache) (*bundle, error) {
 	names, err := p.JudgingFiles()
 	if err != nil {
 		return nil, err
@@ -36,11 +36,10 @@ func pack(p *problem.Problem, dir string) (*bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := os.CreateTemp(dir, "bundle-*")
+	file, err := kept.Scratch()
 	if err != nil {
 		return nil, err
 	}
-	os.Remove(file.Name())
 	hash := sha256.New()
 	archive := zip.NewWriter(io.MultiWriter(file, hash))
 	add := func(name string, from io.Reader) error {

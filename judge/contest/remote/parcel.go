@@ -2,7 +2,6 @@ package remote
 
 import (
 	"context"
-	"os"
 	"sync"
 	"time"
 
@@ -34,12 +33,7 @@ func (d *Dispatcher) parcel(p *contest.Problem) *parcel {
 			}
 			return ids
 		}),
-		pack: func() (*bundle, error) {
-			if err := os.MkdirAll(builder.Cache.Dir, 0o700); err != nil {
-				return nil, err
-			}
-			return pack(p.Problem, builder.Cache.Dir)
-		},
+		pack: func() (*bundle, error) { return pack(p.Problem, builder.Cache) },
 	})
 	return known.(*parcel)
 }

@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -57,9 +58,13 @@ func (d *Dispatcher) watch(ctx context.Context, group *sync.WaitGroup) error {
 			poll()
 		}
 	})
-	for ctx.Err() == nil {
+	for shown := (Fleet{}); ctx.Err() == nil; {
 		for _, t := range d.muster() {
 			d.tend(ctx, t, group)
+		}
+		if now := d.Fleet(nil); now.Connected != shown.Connected || !slices.EqualFunc(now.Machines, shown.Machines, func(a, b Status) bool { return a.ID == b.ID }) {
+			shown = now
+			d.contest.Refresh()
 		}
 		select {
 		case <-d.joined:

@@ -5,34 +5,25 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"time"
 
-	"grader/judge"
 	"grader/judge/contest"
 )
 
 func (s *site) admin(v *visit) error {
-	var data struct {
-		Queue                            table
-		Total, Waiting, Failed, Unopened int
-		Oldest                           time.Duration
-	}
+	data := struct {
+		load
+		Queue    table
+		Unopened int
+	}{load: s.load(v.View), Unopened: v.unopened()}
 	var queue []contest.Submission
-	for one := range v.Submissions() {
-		if data.Total++; one.Waiting() {
-			data.Waiting++
-			if queue = append(queue, one); one.Judged == 0 {
-				data.Oldest = time.Since(one.Time)
-			}
-		} else if one.Verdict == judge.JE {
-			data.Failed++
+	for id := 1; len(queue) < min(20, data.Waiting); id++ {
+		if one, ok := v.Submission(id); ok && one.Waiting() {
+			queue = append(queue, one)
 		}
 	}
-	slices.Reverse(queue)
-	data.Unopened = v.unopened()
-	data.Queue = s.table(v, queue[:min(20, len(queue))])
+	data.Queue = s.table(v, queue)
 	return render(s, v, "admin", "Organiser", data)
 }
 

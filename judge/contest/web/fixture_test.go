@@ -93,7 +93,7 @@ func (f *fixture) open(settings contest.Settings, data string) {
 	})
 	f.must(err)
 	f.t.Cleanup(func() { c.Close() })
-	f.Contest, f.Handler = c, New(c, "")
+	f.Contest, f.Handler = c, New(c, "", nil)
 }
 
 func (f *fixture) must(err error) {

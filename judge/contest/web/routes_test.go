@@ -37,6 +37,8 @@ func rows() []row {
 		{"GET /nowhere", missing, nil},
 		{"GET /static/style.css", open, nil},
 		{"GET /live?board=1", open, nil},
+		{"GET /healthz", open, nil},
+		{"GET /metrics", "401 403 403 200", nil},
 		{"GET /scoreboard", open, nil},
 		{"GET /scoreboard?group=two", open, nil},
 		{"GET /signin", open, nil},

@@ -20,6 +20,7 @@ import (
 
 	"grader/judge/contest"
 	"grader/judge/contest/clics"
+	"grader/judge/contest/remote"
 )
 
 //go:embed all:pages static
@@ -28,6 +29,7 @@ var files embed.FS
 type site struct {
 	contest  *contest.Contest
 	host     string
+	workers  *remote.Dispatcher // nil if all is judged here
 	pages    map[string]*template.Template
 	watching atomic.Int64 // open scoreboards
 }
@@ -55,6 +57,8 @@ func (s *site) routes() map[string]http.Handler {
 	add(anyone, map[string]handler{
 		"/":                  func(*visit) error { return contest.NotFound("page") },
 		"GET /static/{file}": static,
+		"GET /healthz":       s.health,
+		"GET /metrics":       s.metrics,
 		"GET /live":          s.live,
 		"GET /scoreboard":    s.scoreboard,
 		"GET /signin":        s.signInPage,
@@ -87,9 +91,9 @@ func (s *site) routes() map[string]http.Handler {
 	return routes
 }
 
-// New returns the whole site. Slips name host, if given, as the place to find it.
-func New(c *contest.Contest, host string) http.Handler {
-	s, mux := &site{contest: c, host: host, pages: parsePages()}, http.NewServeMux()
+// New returns the whole site. Slips name host, if given, as the place to find it. Workers may be nil.
+func New(c *contest.Contest, host string, workers *remote.Dispatcher) http.Handler {
+	s, mux := &site{contest: c, host: host, workers: workers, pages: parsePages()}, http.NewServeMux()
 	for pattern, h := range s.routes() {
 		mux.Handle(pattern, h)
 	}
