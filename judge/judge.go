@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 
@@ -49,6 +50,7 @@ type Judge struct {
 	Jobs    int
 
 	slots *semaphore.Weighted
+	held  atomic.Int64 // bytes of tests in memory
 }
 
 // New returns a judge. It starts nothing.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
 
 	"grader/judge/language"
 	"grader/judge/problem"
@@ -20,16 +19,17 @@ type Jury struct {
 
 	programs sync.Map // of *lazy[*language.Program] by file
 	set      lazy[[]*Test]
-	held     atomic.Int64 // bytes of tests in memory
+	shelf    shelf
 }
 
 // Jury returns a jury for a problem. It must be closed.
 func (j *Judge) Jury(p *problem.Problem, seed uint64) *Jury {
-	return &Jury{Judge: j, Problem: p, Seed: seed}
+	return &Jury{Judge: j, Problem: p, Seed: seed, shelf: shelf{judge: j}}
 }
 
-// Close releases the jury's programs.
+// Close releases the jury's programs and tests.
 func (j *Jury) Close() {
+	j.shelf.close()
 	for _, program := range j.programs.Range {
 		if built := program.(*lazy[*language.Program]); built.done {
 			built.value.Close()

@@ -27,10 +27,6 @@ type Test struct {
 	mu      sync.Mutex // guards Answer
 }
 
-// maxHeld is how many bytes of generated inputs and answers a jury keeps. The
-// rest are made again for each use.
-const maxHeld = 48 << 20
-
 // Tests returns the test set in the order of judging.
 func (j *Jury) Tests(ctx context.Context) ([]*Test, error) {
 	return j.set.get(func() ([]*Test, error) {
@@ -104,7 +100,7 @@ func (r *Runner) admit(ctx context.Context, t *Test) (err error) {
 			}
 		}
 		t.digest = sha256.Sum256(data)
-		r.jury.hold(&t.Input, problem.Bytes(data))
+		t.Input = r.jury.shelf.keep(data)
 	} else if p.HasConstrainedSubtasks() {
 		data, err := t.Input.Read(problem.MaxInput)
 		if err != nil {
@@ -131,14 +127,6 @@ func (r *Runner) makeInput(ctx context.Context, t *Test) ([]byte, *input.Case, e
 		return nil, nil, err
 	}
 	return r.vet(ctx, t.Generator, data)
-}
-
-func (j *Jury) hold(place *problem.Data, d problem.Data) {
-	if size := int64(d.Held()); j.held.Add(size) <= maxHeld {
-		*place = d
-	} else {
-		j.held.Add(-size)
-	}
 }
 
 // weigh gives each test its worth. A subtask with no tests would be free points.
@@ -197,7 +185,7 @@ func (r *Runner) Load(ctx context.Context, t *Test) (in, answer problem.Data, er
 		solved, err = r.remembered(ctx, "reference", p.Reference, []string{p.InputFile, p.OutputFile, string(data)}, solve)
 	}
 	if answer = problem.Bytes(solved); err == nil {
-		r.jury.hold(&t.Answer, answer)
+		t.Answer = r.jury.shelf.keep(solved)
 	}
 	return in, answer, t.blame(err)
 }

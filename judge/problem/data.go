@@ -13,6 +13,7 @@ type Data struct {
 	bytes []byte
 	files fs.FS
 	path  string
+	part  *io.SectionReader
 }
 
 // Bytes returns data that is in memory.
@@ -23,15 +24,19 @@ func Bytes(b []byte) Data {
 	return Data{bytes: b}
 }
 
-// Exists reports whether there is data, even if empty.
-func (d Data) Exists() bool { return d.bytes != nil || d.files != nil }
+// Section returns data that is exactly part of an open file.
+func Section(file io.ReaderAt, offset, size int64) Data {
+	return Data{part: io.NewSectionReader(file, offset, size)}
+}
 
-// Held is the number of bytes that d keeps in memory.
-func (d Data) Held() int { return len(d.bytes) }
+// Exists reports whether there is data, even if empty.
+func (d Data) Exists() bool { return d.bytes != nil || d.files != nil || d.part != nil }
 
 // Open reads the data. A file reads the same however it was saved: see [text.NewReader].
 func (d Data) Open() (io.ReadCloser, error) {
-	if d.files == nil {
+	if d.part != nil {
+		return io.NopCloser(io.NewSectionReader(d.part, 0, d.part.Size())), nil
+	} else if d.files == nil {
 		return io.NopCloser(bytes.NewReader(d.bytes)), nil
 	}
 	f, err := d.files.Open(d.path)
@@ -53,7 +58,7 @@ func (d Data) Open() (io.ReadCloser, error) {
 
 // Read returns the data, or its first limit bytes. The result must not be changed.
 func (d Data) Read(limit int64) ([]byte, error) {
-	if d.files == nil {
+	if d.files == nil && d.part == nil {
 		return d.bytes[:min(limit, int64(len(d.bytes)))], nil
 	}
 	r, err := d.Open()

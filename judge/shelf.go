@@ -1,0 +1,53 @@
+package judge
+
+import (
+	"os"
+	"sync"
+
+	"grader/judge/problem"
+	"grader/judge/text"
+)
+
+const (
+	maxHeld    = 24 * text.MiB // in memory, for all of a judge's juries
+	maxShelved = 2 * text.GiB  // on disk, for each
+)
+
+// A shelf keeps a jury's generated inputs and answers: in memory while there is room, and then in a file.
+type shelf struct {
+	judge *Judge
+
+	mu         sync.Mutex
+	held, size int64
+	file       *os.File
+}
+
+// keep returns absent data if there is no room at all. It is then made again for each use.
+func (s *shelf) keep(data []byte) problem.Data {
+	size := int64(len(data))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if size < 1024 || s.judge.held.Load()+size <= int64(maxHeld) {
+		s.held += size
+		s.judge.held.Add(size)
+		return problem.Bytes(data)
+	}
+	if s.file == nil {
+		s.file, _ = s.judge.Builder.Cache.Scratch()
+	}
+	if s.size+size > int64(maxShelved) {
+		return problem.Data{}
+	} else if _, err := s.file.WriteAt(data, s.size); err != nil {
+		return problem.Data{}
+	}
+	s.size += size
+	return problem.Section(s.file, s.size-size, size)
+}
+
+func (s *shelf) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.judge.held.Add(-s.held)
+	s.held = 0
+	s.file.Close()
+}
