@@ -52,7 +52,7 @@ func newResultJSON(file string, r judge.Result) resultJSON {
 // headline leads a report.
 func (s *screen) headline(problem, file string, v judge.Verdict, rest string) {
 	subject := strings.TrimSpace(printable(problem + "  " + file))
-	s.printf("%s  %s  %s\n", subject, s.verdict(v, strings.ToUpper(v.Name())), rest)
+	s.printf("%s  %s\n", subject, strings.TrimSpace(s.verdict(v, strings.ToUpper(v.Name()))+"  "+rest))
 }
 
 // result shows all but the failure itself. Where several tests failed, or if

@@ -58,16 +58,22 @@ func (p *Problem) Attachments() (names []string) {
 // Statement returns the statement as Markdown, followed by the constraints and
 // subtasks as the settings have them.
 func (p *Problem) Statement(lang string) string {
-	words := struct{ files, constraints, subtasks, points, rest string }{
-		"Files", "Constraints", "Subtasks", "%v points: ", "no further constraints",
+	words := struct{ files, read, write, constraints, subtasks, points, rest string }{
+		"Files", "Read the input from %s.", "Write the output to %s.", "Constraints", "Subtasks", "%v points: ", "no further constraints",
 	}
 	if strings.EqualFold(lang, "zh") {
-		words.files, words.constraints, words.subtasks, words.points, words.rest = "文件", "数据范围", "子任务", "%v 分：", "无额外限制"
+		words.files, words.read, words.write = "文件", "从 %s 读入。", "输出到 %s。"
+		words.constraints, words.subtasks, words.points, words.rest = "数据范围", "子任务", "%v 分：", "无额外限制"
 	}
 	var b strings.Builder
 	b.WriteString(strings.TrimSpace(p.Document("statement", lang)) + "\n")
-	if files := strings.Fields(p.InputFile + " " + p.OutputFile); len(files) > 0 {
-		fmt.Fprintf(&b, "\n## %s\n\n%s\n", words.files, formulas(files))
+	if p.InputFile+p.OutputFile != "" {
+		fmt.Fprintf(&b, "\n## %s\n\n", words.files)
+	}
+	for _, file := range [][2]string{{words.read, p.InputFile}, {words.write, p.OutputFile}} {
+		if file[1] != "" {
+			fmt.Fprintf(&b, file[0]+"\n", formulas(file[1:]))
+		}
 	}
 	if p.Input != nil && len(p.Input.Constraints) > 0 {
 		fmt.Fprintf(&b, "\n## %s\n\n", words.constraints)

@@ -38,6 +38,9 @@ func TestDecodeTOMLFaults(t *testing.T) {
 		`size = "lots"`:         `is not a size`,
 		`size = 256`:            `is not a size`,
 		`size = "-1MiB"`:        `is not a size`,
+		"size = '1k'\rx = 1":    `unknown key "x"`,
+		"size\u00a0= '1k'":      `this line has '\u00a0'`,
+		"size = “1k”":           `this line has '\u201c'`,
 		"time_limit = 1s":       "f.toml:1: ",
 		"[[rows]]\nscore = 'x'": "rows.score",
 	} {

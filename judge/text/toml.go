@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
 )
@@ -11,19 +12,26 @@ import (
 // MaxSettings is the size in bytes past which a TOML file is refused.
 const MaxSettings = 4 << 20
 
+// lookAlikes come from web pages, word processors and Chinese keyboards.
+const lookAlikes = "\u00a0\u3000\u200b“”‘’＝，"
+
 // DecodeTOML reads the file called name into settings. An unknown key is a
 // fault, as is all else that goes wrong.
 func DecodeTOML[T any](name string, data []byte, settings *T) error {
 	if len(data) > MaxSettings {
 		return Faultf("%s is larger than %v", name, Size(MaxSettings))
 	}
-	source := string(Clean(data))
+	source := strings.ReplaceAll(string(Clean(data)), "\r", "\n")
 	meta, err := toml.Decode(source, settings)
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		at := syntax.Position
 		fault := Faultf("%s:%d: %s", name, at.Line, syntax.Message).WithHint("mend this line; text values go in double quotes")
 		if lines := strings.Split(source, "\n"); 0 < at.Line && at.Line <= len(lines) {
 			fault.Source, fault.Start, fault.End = lines[at.Line-1], at.Col-1, at.Col-1+at.Len
+			if i := strings.IndexAny(fault.Source, lookAlikes); i >= 0 {
+				r, _ := utf8.DecodeRuneInString(fault.Source[i:])
+				fault.WithHint("this line has %+q, which only looks like a plain space, quote or sign; type it again", r)
+			}
 		}
 		return fault
 	} else if err != nil {
