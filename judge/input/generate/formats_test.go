@@ -44,8 +44,8 @@ func made(t testing.TB, test generate.Test) *input.Case {
 }
 
 func TestEveryPublishedFormatIsHere(t *testing.T) {
-	if survey, catalogue := len(formats.Load(t, "survey")), len(formats.Load(t, "catalogue")); survey != 54 || catalogue != 14 {
-		t.Errorf("there are %d and %d formats, want 54 and 14", survey, catalogue)
+	if survey := len(formats.Load(t, "survey")); survey != 54 {
+		t.Errorf("there are %d formats of the survey", survey)
 	}
 }
 
@@ -136,14 +136,6 @@ func TestRepairLeavesLegalCasesAlone(t *testing.T) {
 				t.Errorf("%s: %q became %q", f.Name, c, repaired)
 				break
 			}
-		}
-	}
-}
-
-func TestPublishedSamplesAreLegal(t *testing.T) {
-	for _, f := range formats.Load(t, "catalogue") {
-		if _, err := f.Generator(t).Description().Read([]byte(f.Sample)); err != nil {
-			t.Error(f.Name, err)
 		}
 	}
 }

@@ -107,7 +107,7 @@ func TestCoverageNamesWhatCouldBeReached(t *testing.T) {
 	f := formats.Named(t, "tortoise")
 	g := f.Generator(t, "n <= 1000")
 	coverage := g.Coverage()
-	sample, _ := g.Description().Read([]byte(f.Sample))
+	sample, _ := g.Description().Read([]byte("8 4\n3 9 1 7 2 8 4 5\n1 2 1 3\n"))
 	coverage.Add(sample)
 	want := []string{"n <= 350", "1 <= m", "m <= 120", "0 <= score", "score <= 100", "card <= 4", "max_count(card) <= 40"}
 	if got := coverage.Missed(); !slices.Equal(got, want) {

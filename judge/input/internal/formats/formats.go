@@ -10,6 +10,7 @@ import (
 
 	"grader/judge/input"
 	"grader/judge/input/generate"
+	"grader/problems"
 )
 
 //go:embed *.toml
@@ -21,11 +22,10 @@ type Format struct {
 	Format      string
 	Constraints []string
 	Recipes     []generate.Recipe
-	Sample      string   // a legal input, where one is published
 	Unreachable []string // the stated bounds that no input reaches
 }
 
-// Load returns the formats of the named files: survey, catalogue or constructs.
+// Load returns the formats of the named files: survey or constructs.
 func Load(t testing.TB, names ...string) []Format {
 	t.Helper()
 	var all []Format
@@ -39,19 +39,24 @@ func Load(t testing.TB, names ...string) []Format {
 	return all
 }
 
-// All returns every format.
-func All(t testing.TB) []Format { return Load(t, "survey", "catalogue", "constructs") }
+// All returns every format, those of the built-in problems too.
+func All(t testing.TB) []Format {
+	all := Load(t, "survey", "constructs")
+	folders, _ := problems.Files.ReadDir(".")
+	for _, folder := range folders {
+		all = append(all, Named(t, folder.Name()))
+	}
+	return all
+}
 
-// Named returns one format of the catalogue.
+// Named returns a built-in problem's format.
 func Named(t testing.TB, name string) Format {
 	t.Helper()
-	for _, f := range Load(t, "catalogue") {
-		if f.Name == name {
-			return f
-		}
+	file := struct{ Input Format }{Format{Name: name}}
+	if _, err := toml.DecodeFS(problems.Files, name+"/problem.toml", &file); err != nil {
+		t.Fatal(err)
 	}
-	t.Fatalf("no format is named %s", name)
-	return Format{}
+	return file.Input
 }
 
 // Generator returns the format's generator, under any further constraints.
