@@ -86,9 +86,8 @@ func BenchmarkDispatch(b *testing.B) {
 	for i := range 100 {
 		accepted.Report.Tests = append(accepted.Report.Tests, store.Test{Name: fmt.Sprint("random-", i), Verdict: judge.AC, CPU: time.Millisecond, Memory: 1 << 20})
 	}
-	version := strings.Fields(r.run("./grader", "--version"))[2]
 	for range workers {
-		s.simulate(n.url, remote.Profile{Version: version, Languages: []string{"cpp"}}, func(*remote.Link, *remote.Order) (contest.Ruling, error) { return accepted, nil })
+		s.simulate(n.url, remote.Profile{Languages: []string{"cpp"}}, func(*remote.Link, *remote.Order) (contest.Ruling, error) { return accepted, nil })
 	}
 	r.rates(s.rejudging("submissions", total, one.problem))
 }

@@ -83,17 +83,6 @@ func BenchmarkEditToVerdict(b *testing.B) {
 	}
 }
 
-func BenchmarkStartUp(b *testing.B) {
-	const times = 100
-	r := newRig(b)
-	r.write("empty.go", []byte("package main\nfunc main() {}"))
-	r.run("go", "build", "empty.go")
-	each := func(name string, args ...string) way {
-		return r.running(name, times, append([]string{"./spawn", "1", fmt.Sprint(times), "tiny.in"}, args...)...)
-	}
-	r.times(each("empty", "./empty"), each("list", "./grader", "list"), each("solve", "./grader", "solve", "tortoise"))
-}
-
 func BenchmarkMemoryWithGiBOfTests(b *testing.B) {
 	r := newRig(b)
 	data := bytes.Repeat([]byte("1234567\n"), 64<<20/8)

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -127,7 +128,10 @@ func (s *site) worker(url string, flags ...string) *daemon {
 func (s *site) simulate(url string, p remote.Profile, rule func(*remote.Link, *remote.Order) (contest.Ruling, error)) {
 	link, err := remote.Connect(s.Context(), remote.Address{URL: url}, slog.New(slog.DiscardHandler))
 	s.must(err)
-	p.Version, p.Slots, p.Calibration = cmp.Or(p.Version, buildVersion()), cmp.Or(p.Slots, 1), cmp.Or(p.Calibration, time.Millisecond)
+	if p.Version == "" {
+		p.Version = regexp.MustCompile(`msg=dispatching version="?([^"\n]+)`).FindStringSubmatch(s.log())[1]
+	}
+	p.Slots, p.Calibration = cmp.Or(p.Slots, 1), cmp.Or(p.Calibration, time.Millisecond)
 	w := remote.Worker{Link: link, Profile: p, Rule: func(_ context.Context, o *remote.Order) (contest.Ruling, error) { return rule(link, o) }}
 	var running sync.WaitGroup
 	running.Go(func() {

@@ -174,7 +174,7 @@ func (s *server) open(ctx context.Context, log *slog.Logger) (*contest.Contest, 
 
 // ownProfile describes the server as one of the machines that judge.
 func (s *server) ownProfile(ctx context.Context, j *judge.Judge) remote.Profile {
-	p := remote.Profile{Name: "this server", Version: buildVersion()}
+	p := remote.Profile{Name: "this server", Version: exactVersion()}
 	if s.judging {
 		p.Slots, p.Calibration = j.Jobs, remote.Calibrate()
 		for _, id := range j.Builder.Languages.IDs() {

@@ -2,9 +2,12 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"log/slog"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -75,6 +78,18 @@ func (a *app) workerCommand() *cobra.Command {
 	return cmd
 }
 
+// exactVersion is the same only for programs that make the same tests and give
+// the same verdicts. A build that is not of one commit is known by its bytes.
+func exactVersion() string {
+	v := buildVersion()
+	if v == "(devel)" || strings.HasSuffix(v, "dirty") {
+		program, _ := os.Executable()
+		code, _ := os.ReadFile(program)
+		v += fmt.Sprintf(" %.4x", sha256.Sum256(code))
+	}
+	return v
+}
+
 func (a *app) logger() *slog.Logger { return slog.New(slog.NewTextHandler(a.err.file, nil)) }
 
 // profile tries the sandbox, and then the chosen languages, or else all of them.
@@ -92,7 +107,7 @@ func (a *app) profile(ctx context.Context, j *judge.Judge, chosen []string, log 
 		}
 		chosen[i] = l.ID
 	}
-	p = remote.Profile{Version: buildVersion(), Slots: j.Jobs, Calibration: remote.Calibrate()}
+	p = remote.Profile{Version: exactVersion(), Slots: j.Jobs, Calibration: remote.Calibrate()}
 	for _, id := range table.IDs() {
 		if len(chosen) > 0 && !slices.Contains(chosen, id) && id != language.Executable {
 			continue

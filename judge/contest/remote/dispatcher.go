@@ -50,6 +50,7 @@ func NewDispatcher(link *Link, c *contest.Contest, j *judge.Judge, own Profile) 
 	if most := text.Size(link.conn.MaxPayload()*3/4) - 32*text.KiB; c.Settings.SourceLimit > most {
 		return nil, text.Faultf("contest.source_limit is above the %v that this NATS can carry", most).WithHint("lower it, or raise max_payload in NATS")
 	}
+	link.log.Info("dispatching", "version", own.Version)
 	return &Dispatcher{
 		link: link, contest: c, judge: j, own: own, run: rand.Text(), joined: make(chan struct{}, 1),
 		workers: map[string]*Status{}, teams: map[string]*team{}, out: map[attempt]*flight{}, lost: map[attempt]int{},

@@ -91,7 +91,7 @@ func (js *Juries) open(ctx context.Context, s *sitting, o *Order) error {
 func Calibrate() time.Duration {
 	a, b := strings.Repeat("calibration", 200), strings.Repeat("measurement", 200)
 	best := time.Hour
-	for range 10 {
+	for range 30 {
 		start := time.Now()
 		reference.EditDistance(a, b)
 		best = min(best, time.Since(start))
