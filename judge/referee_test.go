@@ -1,9 +1,11 @@
 package judge_test
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"grader/judge"
 	"grader/judge/judgetest"
@@ -171,5 +173,27 @@ int main() { `
 				t.Errorf("got %v, want only %v", counts, c.want)
 			}
 		})
+	}
+}
+
+func TestCancellingAForkingCheckerEnds(t *testing.T) {
+	t.Parallel()
+	judgetest.Need(t, "c")
+	jury := judgetest.Judge(t, judge.Settings{}).Jury(judgetest.Problem(t, map[string]string{
+		"problem.toml": "time_limit = '1s'\nmemory_limit = '64MiB'\nchecker.program = 'c.c'",
+		"c.c":          "#include <sys/wait.h>\n#include <unistd.h>\nint main(void) { while (fork()) wait(0); }",
+	}), 1)
+	defer jury.Close()
+	if err := jury.BuildPrograms(t.Context(), nil, nil); err != nil {
+		t.Fatal(err)
+	}
+	r, empty := jury.Runner(), problem.Bytes(nil)
+	defer r.Close()
+	for range 100 {
+		ctx, cancel := context.WithTimeout(t.Context(), 40*time.Millisecond)
+		if _, err := r.Check(ctx, empty, empty, empty); err == nil {
+			t.Fatal("the checker ended by itself")
+		}
+		cancel()
 	}
 }

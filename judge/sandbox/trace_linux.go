@@ -92,7 +92,14 @@ func (r *run) follow() {
 		}
 	}
 	// A child that was killed before its first stop has yet to be collected.
-	for r.Children && await(-1) != 0 {
+	// It still stops once on its way out.
+	for r.Children {
+		var status unix.WaitStatus
+		if tid, errno := wait(-1, &status, nil); errno != 0 && errno != unix.EINTR {
+			return
+		} else if errno == 0 && status.Stopped() {
+			r.resume(tid, 0)
+		}
 	}
 }
 
