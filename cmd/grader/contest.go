@@ -69,8 +69,11 @@ func (a *app) besideConfig(path string) string {
 
 // contestProblem resolves one of contest.problems, which is a built-in name unless there is such a file.
 func (a *app) contestProblem(name string) string {
-	if _, err := os.Stat(a.besideConfig(name)); err == nil {
-		return a.besideConfig(name)
+	place, _, _ := strings.Cut(name, ":") // of one problem among several
+	for _, file := range []string{name, place} {
+		if _, err := os.Stat(a.besideConfig(file)); err == nil {
+			return a.besideConfig(name)
+		}
 	}
 	return name
 }

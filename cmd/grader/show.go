@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path"
 	"regexp"
 	"strings"
 	"time"
@@ -40,6 +41,9 @@ func (a *app) showCommand() *cobra.Command {
 				return printJSON(a.out, shown)
 			}
 			a.out.printf("%s  %v, %v\n\n", a.out.bold(printable(p.Title)), p.TimeLimit, p.MemoryLimit)
+			if file := p.StatementFile(lang); !editorial && file != "" && path.Ext(file) != ".md" {
+				a.out.printf("The statement is %s, which a contest shows and `grader import` writes out.\n", printable(file))
+			}
 			a.out.markdown(shown.Text)
 			for _, sample := range shown.Samples {
 				a.out.printf("\n")

@@ -17,7 +17,7 @@ func decoder() transform.Transformer {
 }
 
 // NewReader drops a byte order mark, turns UTF-16 that has one into UTF-8, and
-// turns CRLF into LF. Other bytes pass unchanged.
+// turns CRLF and CR into LF. Other bytes pass unchanged.
 func NewReader(r io.Reader) io.Reader { return transform.NewReader(r, decoder()) }
 
 // Clean is [NewReader] for bytes. It may return data itself.
@@ -31,21 +31,23 @@ func Clean(data []byte) []byte {
 
 type unixLines struct{ transform.NopResetter }
 
+// Transform also takes CR CR LF, which comes of converting a file twice, for one line's end.
 func (unixLines) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	for read < len(src) {
 		rest := src[read:]
-		if rest[0] == '\r' && len(rest) == 1 && !atEOF {
-			return written, read, transform.ErrShortSrc
-		}
-		if bytes.HasPrefix(rest, []byte("\r\n")) {
-			rest, read = rest[1:], read+1
-		}
-		if end := bytes.IndexByte(rest[1:], '\r'); end >= 0 {
-			rest = rest[:end+1]
-		}
-		n := copy(dst[written:], rest)
-		if written, read = written+n, read+n; n < len(rest) {
+		switch {
+		case written == len(dst):
 			return written, read, transform.ErrShortDst
+		case rest[0] != '\r':
+			line, _, _ := bytes.Cut(rest, []byte("\r"))
+			n := copy(dst[written:], line)
+			written, read = written+n, read+n
+		case len(rest) < 3 && !atEOF:
+			return written, read, transform.ErrShortSrc
+		case bytes.HasPrefix(rest, []byte("\r\n")), bytes.HasPrefix(rest, []byte("\r\r\n")):
+			read++
+		default:
+			dst[written], written, read = '\n', written+1, read+1
 		}
 	}
 	return written, read, nil

@@ -10,11 +10,11 @@ import (
 )
 
 func FuzzClean(f *testing.F) {
-	f.Add([]byte("a\r\n\r\r\nb\r"))
+	f.Add([]byte("a\r\n\r\r\nb\rc\r\r\r\n\r"))
 	f.Add([]byte(strings.Repeat("12\r\n", 5000) + "\xc7\xf3"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		data = append([]byte("x"), data...)
-		want := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+		want := []byte(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(data)))
 		read, err := io.ReadAll(NewReader(iotest.OneByteReader(bytes.NewReader(data))))
 		marked := Clean(append([]byte("\ufeff"), data...))
 		if err != nil || !bytes.Equal(read, want) || !bytes.Equal(Clean(data), want) || !bytes.Equal(marked, want) {

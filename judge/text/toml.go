@@ -21,7 +21,7 @@ func DecodeTOML[T any](name string, data []byte, settings *T) error {
 	if len(data) > MaxSettings {
 		return Faultf("%s is larger than %v", name, Size(MaxSettings))
 	}
-	source := strings.ReplaceAll(string(Clean(data)), "\r", "\n")
+	source := string(Clean(data))
 	meta, err := toml.Decode(source, settings)
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		at := syntax.Position
