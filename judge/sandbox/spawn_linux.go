@@ -18,7 +18,7 @@ type step struct {
 	name   string
 }
 
-// For the assembly.
+//lint:file-ignore U1000 The assembly reads these constants, through go_asm.h.
 const (
 	vforkFlags = unix.CLONE_VM | unix.CLONE_VFORK | int(unix.SIGCHLD)
 	sysClone   = unix.SYS_CLONE

@@ -37,7 +37,8 @@ func DecodeTOML[T any](name string, data []byte, settings *T) error {
 	} else if err != nil {
 		return Faultf("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: ")).WithHint("give this key a value of the type that it takes")
 	}
-	for _, key := range meta.Undecoded() {
+	if unknown := meta.Undecoded(); len(unknown) > 0 {
+		key := unknown[0]
 		fault := Faultf("%s: unknown key %q", name, key.String())
 		if nearest, _ := Nearest(key[len(key)-1], keysAt(reflect.TypeFor[T](), key[:len(key)-1])); nearest != "" {
 			fault.WithHint("the nearest known key is %q", nearest)
