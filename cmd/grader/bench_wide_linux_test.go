@@ -72,19 +72,14 @@ func BenchmarkBruteForce(b *testing.B) {
 // BenchmarkShrink starts from a case of 10^5 values, of which the bug needs two, or needs them all.
 func BenchmarkShrink(b *testing.B) {
 	r := newRig(b)
-	var in bytes.Buffer
-	fmt.Fprintln(&in, 100_000)
-	for i := range 100_000 {
-		fmt.Fprint(&in, i*7919%1_000_003, " ")
-	}
-	r.write("large.in", in.Bytes())
+	r.write("gen.c", []byte("#include <stdio.h>\nint main() { puts(\"100000\"); for (int i = 0; i < 100000; i++) printf(\"%d \", i * 7919 % 1000003); }"))
 	const program = "#include <stdio.h>\nint main() { int n, a, odd = 0; scanf(\"%%d\", &n); for (int i = n; i--;) scanf(\"%%d\", &a), odd += a == 7919 || a == 336257; printf(\"%%d\", %s); }"
 	r.write("right.c", fmt.Appendf(nil, program, "0"))
 	r.write("two.c", fmt.Appendf(nil, program, "odd > 1"))
 	r.write("all.c", fmt.Appendf(nil, program, "n > 99999"))
 	shrink := func(name string) way {
 		return way{name, 1, func() {
-			cmd := r.command("./grader", "stress", name+".c", "--ref", "right.c", "--replay", "large.in", "--input", "n; a[n]", "--where", "1 <= n <= 10^5", "--where", "0 <= a <= 2*10^6")
+			cmd := r.command("./grader", "stress", name+".c", "--ref", "right.c", "--gen", "gen.c", "--input", "n; a[n]", "--where", "1 <= n <= 10^5", "--where", "0 <= a <= 2*10^6")
 			if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 1 {
 				b.Fatalf("%s", out)
 			}
