@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"grader/judge/language"
+	"grader/judge/problem"
 )
 
 // A Submission is a source and how to judge it.
@@ -74,8 +75,8 @@ func (j *Jury) Grade(ctx context.Context, s Submission) (Result, error) {
 	return result, nil
 }
 
-// prepare builds the submission, and meanwhile makes the tests and as many
-// answers as there is time for.
+// prepare builds the submission, and meanwhile makes the tests, the referees
+// and as many answers as there is time for.
 func (j *Jury) prepare(ctx context.Context, s language.Source) (program *language.Program, tests []*Test, err error) {
 	group, ctx := errgroup.WithContext(ctx)
 	built := make(chan struct{})
@@ -85,10 +86,18 @@ func (j *Jury) prepare(ctx context.Context, s language.Source) (program *languag
 		return err
 	})
 	group.Go(func() (err error) {
-		if tests, err = j.Tests(ctx); err != nil || j.Problem.Reference == "" {
+		if tests, err = j.Tests(ctx); err != nil {
 			return err
 		}
-		// An error here only ends the head start. It is met again if its test is reached.
+		// An error from here on only ends the head start. It is met again if its test is reached.
+		for role, referee := range map[string]*problem.Referee{"checker": j.Problem.Checker, "interactor": j.Problem.Interactor} {
+			if referee != nil {
+				j.Judge.OnCore(ctx, func() error { _, err := j.program(ctx, role, referee.Program); return err })
+			}
+		}
+		if j.Problem.Reference == "" {
+			return nil
+		}
 		j.Each(ctx, len(tests), func(ctx context.Context, r *Runner, i int) error {
 			select {
 			case <-built:
