@@ -160,15 +160,18 @@ func contestants(v contest.View) []*contest.Account {
 	return slices.SortedFunc(slices.Values(v.Teams()), func(a, b *contest.Account) int { return a.ID - b.ID })
 }
 
+// groups all change with any team, since a team that moves can reorder them.
 func groups(v contest.View) iter.Seq[entry] {
+	var changed contest.Revision
+	for _, a := range v.Teams() {
+		changed = max(changed, a.Changed)
+	}
 	var list []entry
-	places := map[string]int{}
+	seen := map[string]bool{"": true}
 	for _, a := range contestants(v) {
-		if place, seen := places[a.Group]; seen {
-			list[place].changed = max(list[place].changed, a.Changed)
-		} else if a.Group != "" {
+		if !seen[a.Group] {
 			o := group{contest.Identifier(a.Group), a.Group}
-			places[a.Group], list = len(list), append(list, entry{id: o.ID, changed: a.Changed, object: func() any { return o }})
+			seen[a.Group], list = true, append(list, entry{id: o.ID, changed: changed, object: func() any { return o }})
 		}
 	}
 	return slices.Values(list)

@@ -59,7 +59,6 @@ func (a *API) feed(w http.ResponseWriter, r *http.Request, v contest.View) error
 		at.id = at.id[1:]
 	}
 	w.Header().Set("Content-Type", "application/x-ndjson")
-	f.send(v, at, true)
 	var seen contest.Marks
 	written := time.Time{}
 	for next := range v.Follow(r.Context()) {
@@ -67,8 +66,7 @@ func (a *API) feed(w http.ResponseWriter, r *http.Request, v contest.View) error
 			break
 		}
 		if marks := next.Marks(); marks != seen {
-			seen, at = marks, position{since: at.until, until: max(at.until, f.latest(next))}
-			f.send(next, at, false)
+			seen, at = marks, f.send(next, at)
 		} else if time.Since(written) < 30*time.Second {
 			continue
 		} else {
@@ -95,21 +93,39 @@ func (f feed) latest(v contest.View) (latest contest.Revision) {
 	return latest
 }
 
-// send writes a batch or, when resuming, the part of it after the position.
-func (f feed) send(v contest.View, at position, resuming bool) {
-	for i, kind := range f.kinds {
-		resuming = resuming && i <= at.kind
-		for e := range kind.entries(v) {
-			if !resuming && at.since < e.changed && e.changed <= at.until {
-				sent := event{kind.Type, nil, e.object(), position{at.since, at.until, i, e.id}.token()}
-				if e.id != "" {
-					sent.ID = new(e.id)
-				}
-				if f.out.Encode(sent) != nil {
+// missing yields what a reader at the position lacks, each with the index of its kind.
+func (f feed) missing(v contest.View, at position) iter.Seq2[int, entry] {
+	return func(yield func(int, entry) bool) {
+		for i, kind := range f.kinds {
+			taken := i <= at.kind
+			for e := range kind.entries(v) {
+				if (e.changed > at.until || e.changed > at.since && !taken) && !yield(i, e) {
 					return
 				}
+				taken = taken && (i != at.kind || e.id != at.id)
 			}
-			resuming = resuming && (i != at.kind || e.id != at.id)
 		}
 	}
+}
+
+// send writes all that a reader lacks, and returns the position after it. The
+// rest of an unfinished batch joins the next, since it may refer to objects
+// that have changed again.
+func (f feed) send(v contest.View, at position) position {
+	since, until := at.until, at.until
+	for _, e := range f.missing(v, at) {
+		if until = max(until, e.changed); e.changed <= at.until {
+			since = at.since
+		}
+	}
+	for i, e := range f.missing(v, at) {
+		sent := event{f.kinds[i].Type, nil, e.object(), position{since, until, i, e.id}.token()}
+		if e.id != "" {
+			sent.ID = new(e.id)
+		}
+		if f.out.Encode(sent) != nil {
+			break
+		}
+	}
+	return position{since: until, until: until}
 }

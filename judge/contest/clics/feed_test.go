@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -84,6 +85,34 @@ func TestTheFeedResumesAfterAnyEvent(t *testing.T) {
 	}
 	if last := all[len(all)-1]; last.Type != "state" {
 		t.Errorf("the last event is %v", last)
+	}
+}
+
+func TestTheFeedResumesAfterChanges(t *testing.T) {
+	s := newStage(t, standings.ICPC)
+	s.must(s.organiser().StartNow())
+	s.submit("ann", "sum", "a.c", judge.WA)
+	s.submit("cat", "echo", "c.c", judge.AC)
+	before := s.events(organiser, "")
+	s.must(s.LoadRoster("accounts.csv", []byte("name,group\nann,\ncat,red\n")))
+	s.must(s.LoadRoster("accounts.csv", []byte("name,group\nann,red\n")))
+	s.must(s.organiser().Extend(time.Minute))
+	whole := &mirror{objects: map[string]object{}}
+	whole.catchUp(s, organiser)
+	for i, last := range before {
+		m := &mirror{objects: map[string]object{}, token: last.Token}
+		for _, e := range before[:i+1] {
+			m.objects[e.Type+"/"+e.ID] = e.Data
+		}
+		m.catchUp(s, organiser)
+		for key, want := range whole.objects {
+			if !cmp.Equal(m.objects[key], want) {
+				t.Errorf("after %v, %s is %v, want %v", last, key, m.objects[key], want)
+			}
+		}
+		if again := s.events(organiser, m.token); len(again) > 0 {
+			t.Errorf("after %v, these come again: %v", last, again)
+		}
 	}
 }
 
