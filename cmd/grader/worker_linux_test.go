@@ -290,6 +290,24 @@ func TestDispatching(t *testing.T) {
 			s.expect("ann", s.send("ann", rightSum), judge.AC)
 			s.expect("ann", s.send("ann", "never"), judge.JE)
 		},
+		"a broken machine leaves its job to a busy, sound one": func(s *site, address string) {
+			busy, broke := make(chan bool, 10), make(chan bool, 10)
+			s.simulate(address, c, func(_ *remote.Link, o *remote.Order) (contest.Ruling, error) {
+				if string(o.Source) == "slow" {
+					busy <- true
+					<-broke
+					time.Sleep(6 * time.Second)
+				}
+				return ruling(judge.AC)
+			})
+			s.send("ann", "slow")
+			<-busy
+			s.simulate(address, c, func(*remote.Link, *remote.Order) (contest.Ruling, error) {
+				broke <- true
+				return contest.Ruling{}, errors.New("no space left on device")
+			})
+			s.expect("bob", s.send("bob", rightSum), judge.AC)
+		},
 		"only the right version and language get work": func(s *site, address string) {
 			s.simulate(address, remote.Profile{Languages: c.Languages, Version: "other"}, always(judge.WA))
 			s.simulate(address, remote.Profile{Languages: []string{"pascal"}}, always(judge.WA))

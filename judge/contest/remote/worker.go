@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -24,6 +25,8 @@ type Worker struct {
 
 	// Rule judges an order. Its error is the machine's fault, not the submission's.
 	Rule func(context.Context, *Order) (contest.Ruling, error)
+
+	failed atomic.Bool // since it last asked for a job
 }
 
 // Run takes jobs until ctx ends, and returns once each is finished or handed back.
@@ -77,8 +80,15 @@ func (w *Worker) join(ctx context.Context) jetstream.Consumer {
 	return nil
 }
 
-// next waits a beat at most. The wait is never cut short, since a job already on its way would count as lost.
+// next waits a beat at most for a job. That wait is never cut short, since a job already on its way would count as lost.
 func (w *Worker) next(ctx context.Context, queue jetstream.Consumer) *job {
+	if w.failed.Swap(false) {
+		// A broken machine is always free, and would spend all of a job's tries before a sound one asked.
+		select {
+		case <-time.After(patience):
+		case <-ctx.Done():
+		}
+	}
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -121,7 +131,7 @@ func (j *job) run(ctx context.Context, judged func()) {
 	}
 	if err != nil && ctx.Err() == nil {
 		log.Warn("a submission could not be judged here", "error", err)
-		contest.Pause(ctx) // so that a broken machine does not spoil job after job
+		j.failed.Store(true)
 	}
 	judged()
 	r := reply{attempt: j.attempt, Worker: j.Profile.ID, Ruling: &ruling}
