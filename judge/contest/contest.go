@@ -54,7 +54,6 @@ type Contest struct {
 
 	writing sync.Mutex
 	current atomic.Pointer[state]
-	juries  []*judge.Jury // all that were ever made; guarded by writing
 	queue   queue
 	hunts   huntList
 
@@ -120,7 +119,6 @@ func (c *Contest) load(ctx context.Context, s *state) error {
 		if err != nil {
 			return err
 		}
-		c.juries = append(c.juries, p.Jury)
 		if s.problem(p.ID) != nil {
 			return text.Faultf("contest.problems has two problems called %s", p.ID).WithHint("list it once, or rename one folder")
 		}
@@ -168,8 +166,8 @@ func (c *Contest) chooseLanguages(ctx context.Context) (chosen []*language.Langu
 func (c *Contest) Close() error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
-	for _, jury := range c.juries {
-		jury.Close()
+	for _, p := range c.current.Load().problems {
+		p.Jury.Close()
 	}
 	return c.store.Close()
 }

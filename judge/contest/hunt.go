@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -103,6 +104,7 @@ func (c *Contest) hunt(ctx context.Context) {
 // search draws its cases from a seed of its own, so that they are not the contest's tests.
 func search(ctx context.Context, job Job) (_ store.Hunt, err error) {
 	p := job.Problem
+	defer runtime.KeepAlive(p) // and so its jury open
 	h := stress.Hunt{Jury: p.Jury, Programs: p.Generators, Seed: rand.Uint64(), Time: searchTime, ShrinkTime: shrinkTime}
 	if p.Description != nil {
 		if h.Generator, err = p.Generator(); err != nil {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -15,7 +16,8 @@ import (
 	"grader/judge/problem"
 )
 
-// A Problem is one of the contest's, ready to be shown and judged.
+// A Problem is one of the contest's, ready to be shown and judged. A rejudge
+// replaces it, and its jury is closed once the last job or page lets go of it.
 type Problem struct {
 	*problem.Problem
 	Jury      *judge.Jury // its tests follow from the contest's secret seed
@@ -57,6 +59,7 @@ func (c *Contest) prepare(ctx context.Context, index int) (_ *Problem, err error
 		p.Jury.Close()
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	runtime.AddCleanup(p, (*judge.Jury).Close, p.Jury)
 	p.TestCount = len(tests)
 	for _, t := range tests {
 		if t.Sample {
@@ -97,7 +100,7 @@ func (p *Problem) findDocuments() {
 
 // shows reports whether a file is a picture or a style sheet that a statement or an editorial names.
 func (p *Problem) shows(kind, file string) bool {
-	if !slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".css"}, strings.ToLower(path.Ext(file))) {
+	if !problem.IsPicture(file) && !strings.EqualFold(path.Ext(file), ".css") {
 		return false
 	}
 	named := regexp.MustCompile(`[\s(<"'=](\./)?` + regexp.QuoteMeta(strings.ToValidUTF8(file, "?")) + `([\s)>"'?#]|$)`)

@@ -162,7 +162,6 @@ func (v View) rejudge(ctx context.Context, problem string, id int) error {
 	p.ID = old.ID
 	var ids []int
 	err = c.change(func(s *state) error {
-		c.juries = append(c.juries, p.Jury)
 		s.problems, s.submissions = slices.Clone(s.problems), slices.Clone(s.submissions)
 		s.problems[p.Index] = p
 		for i, held := range s.submissions {

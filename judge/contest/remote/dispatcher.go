@@ -25,8 +25,10 @@ type Dispatcher struct {
 	own     Profile
 	run     string // sets this process's jobs and replies apart from an earlier one's
 
-	parcels sync.Map      // of *parcel by *contest.Problem
-	joined  chan struct{} // signals a new worker
+	joined chan struct{} // signals a new worker
+
+	packing sync.Mutex
+	parcels map[int]*parcel // by the problem's index
 
 	mu      sync.Mutex
 	workers map[string]*Status // by ID
@@ -52,7 +54,7 @@ func NewDispatcher(link *Link, c *contest.Contest, j *judge.Judge, own Profile) 
 	}
 	link.log.Info("dispatching", "version", own.Version)
 	return &Dispatcher{
-		link: link, contest: c, judge: j, own: own, run: rand.Text(), joined: make(chan struct{}, 1),
+		link: link, contest: c, judge: j, own: own, run: rand.Text(), joined: make(chan struct{}, 1), parcels: map[int]*parcel{},
 		workers: map[string]*Status{}, teams: map[string]*team{}, out: map[attempt]*flight{}, lost: map[attempt]int{},
 	}, nil
 }
@@ -118,7 +120,7 @@ func (d *Dispatcher) complain(ctx context.Context, err error) {
 func (d *Dispatcher) fits(languages []string, p *contest.Problem, id string) bool {
 	table := d.judge.Builder.Languages
 	return table[id] != nil && slices.Contains(languages, table.Base(table[id]).ID) &&
-		!slices.ContainsFunc(d.parcel(p).needs(), func(need string) bool { return !slices.Contains(languages, need) })
+		!slices.ContainsFunc(d.parcel(p).needs, func(need string) bool { return !slices.Contains(languages, need) })
 }
 
 func (d *Dispatcher) publish(ctx context.Context, f *flight, tries int) (sequence uint64, err error) {
@@ -208,8 +210,11 @@ func (d *Dispatcher) receive(msg *nats.Msg) (*flight, *contest.Ruling) {
 	if !d.land(f) {
 		return nil, nil
 	}
-	if w := d.workers[r.Worker]; w != nil && r.Ruling != nil {
-		w.Judged++
+	if r.Ruling != nil {
+		delete(d.lost, r.attempt)
+		if w := d.workers[r.Worker]; w != nil {
+			w.Judged++
+		}
 	}
 	return f, r.Ruling
 }

@@ -6,36 +6,36 @@ import (
 	"time"
 
 	"grader/judge/contest"
+	"grader/judge/language"
 )
 
 // A parcel is a problem on its way to the workers.
 type parcel struct {
-	needs func() []string // the languages of its own programs
-	pack  func() (*bundle, error)
+	problem *contest.Problem
+	builder *language.Builder
+	needs   []string // the languages of its own programs
 
 	mu      sync.Mutex
 	bundle  *bundle
 	checked time.Time // when the store last had it
 }
 
+// parcel keeps one for each place in the contest, so that a rejudge lets go of the old problem.
 func (d *Dispatcher) parcel(p *contest.Problem) *parcel {
-	if known, ok := d.parcels.Load(p); ok {
-		return known.(*parcel)
+	d.packing.Lock()
+	defer d.packing.Unlock()
+	if known := d.parcels[p.Index]; known != nil && known.problem == p {
+		return known
 	}
-	builder := d.judge.Builder
-	known, _ := d.parcels.LoadOrStore(p, &parcel{
-		needs: sync.OnceValue(func() (ids []string) {
-			for _, file := range p.JudgingPrograms() {
-				source, _ := p.Source(file)
-				if l, err := builder.Languages.Of(source); err == nil {
-					ids = append(ids, l.ID)
-				}
-			}
-			return ids
-		}),
-		pack: func() (*bundle, error) { return pack(p.Problem, builder.Cache) },
-	})
-	return known.(*parcel)
+	made := &parcel{problem: p, builder: d.judge.Builder}
+	for _, file := range p.JudgingPrograms() {
+		source, _ := p.Source(file)
+		if l, err := made.builder.Languages.Of(source); err == nil {
+			made.needs = append(made.needs, l.ID)
+		}
+	}
+	d.parcels[p.Index] = made
+	return made
 }
 
 // send returns the hash under which the store holds the problem.
@@ -43,7 +43,7 @@ func (p *parcel) send(ctx context.Context, link *Link) (_ string, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.bundle == nil {
-		if p.bundle, err = p.pack(); err != nil {
+		if p.bundle, err = pack(p.problem.Problem, p.builder.Cache); err != nil {
 			return "", err
 		}
 	}
