@@ -28,7 +28,7 @@ type Phase struct {
 func (p Phase) Running() bool { return p.Started && !p.Ended }
 
 func (s *Settings) clock(t store.Timing, now time.Time) Clock {
-	k := Clock{Start: cmp.Or(t.Started, s.Start), Freeze: t.Frozen, Thawed: t.Thawed, Duration: max(0, time.Duration(s.Duration)+t.Extra)}
+	k := Clock{Start: cmp.Or(t.Started, s.Start.Time), Freeze: t.Frozen, Thawed: t.Thawed, Duration: max(0, time.Duration(s.Duration)+t.Extra)}
 	if k.Start.IsZero() {
 		return k
 	}

@@ -19,7 +19,7 @@ type Settings struct {
 	ID       string         `toml:"id"`
 	Title    string         `toml:"title"`
 	Rules    standings.Kind `toml:"rules"`
-	Start    time.Time      `toml:"start"` // zero: the organiser presses Start
+	Start    Moment         `toml:"start"` // zero: the organiser presses Start
 	Duration text.Duration  `toml:"duration"`
 	Problems []string       `toml:"problems"`
 	Accounts string         `toml:"accounts"`
@@ -85,6 +85,23 @@ func (s Settings) Scoring() standings.Rules {
 		rules.Penalty = time.Duration(*s.Penalty)
 	}
 	return rules
+}
+
+// A Moment is a date and a time. With no offset, it is by this machine's clock on that date.
+type Moment struct{ time.Time }
+
+// UnmarshalTOML reads a TOML date, or the same in quotes with its offset.
+func (m *Moment) UnmarshalTOML(value any) error {
+	t, ok := value.(time.Time)
+	if !ok && t.UnmarshalText(fmt.Append(nil, value)) != nil {
+		return fmt.Errorf("%q is not a date and time such as 2027-03-06T09:00:00+08:00, without quotes", fmt.Sprint(value))
+	}
+	// The decoder gives these today's offset, which summer time may change before then.
+	if strings.HasSuffix(t.Location().String(), "-local") {
+		t = time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.Local)
+	}
+	m.Time = t
+	return nil
 }
 
 // A Span is a duration that may be zero.

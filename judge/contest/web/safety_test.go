@@ -159,7 +159,7 @@ func TestABackupOpensAsTheSameContest(t *testing.T) {
 
 func TestAnExtensionDoesNotLiftAPlannedFreeze(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, contest.Settings{Start: time.Now().Add(-35 * time.Minute), Freeze: contest.Span(30 * time.Minute)}, double())
+	f := newFixture(t, contest.Settings{Start: contest.Moment{Time: time.Now().Add(-35 * time.Minute)}, Freeze: contest.Span(30 * time.Minute)}, double())
 	f.submit(rival, right)
 	f.judge()
 	f.expect(f.ask(organiser, "POST /admin do=extend&minutes=60"), 303)
