@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -65,6 +66,16 @@ func (a *app) jsonFlag(cmd *cobra.Command) {
 func (a *app) runFlags(cmd *cobra.Command) {
 	cmd.Flags().IntVarP(&a.jobs, "jobs", "j", 0, "run `N` programs at once (default and most: one for each core)")
 	cmd.Flags().BoolVar(&a.noSandbox, "no-sandbox", false, "let programs see your files: only for your own code, where no sandbox works")
+}
+
+// listed drops the spaces and the empty items of a flag's list.
+func listed(items []string) (names []string) {
+	for _, item := range items {
+		if name := strings.TrimSpace(item); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // readFile reads a file that the user named, or standard input for "-".

@@ -57,6 +57,7 @@ func (g *folderGrader) run(ctx context.Context, dir string) error {
 			return text.Faultf("cannot write %s: it is a folder", file).WithHint("name a file")
 		}
 	}
+	g.problems = listed(g.problems)
 	lemon, err := foreign.OpenContest(dir)
 	if err != nil {
 		return err
@@ -113,7 +114,7 @@ func (g *folderGrader) juries(dir string) (juries []*judge.Jury, err error) {
 		return nil, err
 	}
 	for _, name := range g.problems {
-		p, err := g.openProblem(strings.TrimSpace(name), g.problemFlags)
+		p, err := g.openProblem(name, g.problemFlags)
 		if err != nil {
 			return juries, err
 		} else if slices.ContainsFunc(juries, func(other *judge.Jury) bool { return strings.EqualFold(other.Problem.Name, p.Name) }) {

@@ -60,7 +60,7 @@ func (a *app) workerCommand() *cobra.Command {
 				return err
 			}
 			defer link.Close()
-			profile, err := a.profile(ctx, j, languages, log)
+			profile, err := a.profile(ctx, j, listed(languages), log)
 			if err != nil {
 				return err
 			}
