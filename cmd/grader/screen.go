@@ -72,7 +72,10 @@ func (s *screen) status(format string, args ...any) {
 	defer s.mu.Unlock()
 	if s.terminal {
 		width, _, _ := term.GetSize(int(s.file.Fd()))
-		s.printf("\r\x1b[K%s", s.faint(runewidth.Truncate(printable(fmt.Sprintf(format, args...)), max(width, 20)-1, "")))
+		if width <= 0 {
+			width = 80 // a serial line, or a terminal that nobody has sized
+		}
+		s.printf("\r\x1b[K%s", s.faint(runewidth.Truncate(printable(fmt.Sprintf(format, args...)), width-1, "")))
 		s.shown = time.Now()
 	}
 }
