@@ -45,10 +45,14 @@ func (a *app) showCommand() *cobra.Command {
 				a.out.printf("The statement is %s, which a contest shows and `grader import` writes out.\n", printable(file))
 			}
 			a.out.markdown(shown.Text)
+			input, output := "Sample input", "Sample output"
+			if strings.EqualFold(lang, "zh") {
+				input, output = "样例输入", "样例输出"
+			}
 			for _, sample := range shown.Samples {
 				a.out.printf("\n")
-				a.out.block("Sample input", sample.Input)
-				a.out.block("Sample output", sample.Answer)
+				a.out.block(input, sample.Input)
+				a.out.block(output, sample.Answer)
 			}
 			return nil
 		},
