@@ -110,7 +110,9 @@ func (c *Contest) Record(jobs ...Finished) error {
 				continue
 			}
 			job.Outcome.Began, job.Outcome.Ended = job.Taken, time.Now().Round(0)
-			job.Report.Sample = job.Report.Failure != nil && slices.Contains(job.Problem.samples, job.Report.Failure.Name)
+			// Samples run first. They are told by their place, since a hidden test may have the same name.
+			samples := job.Report.Tests[:min(len(job.Report.Tests), len(job.Problem.Examples))]
+			job.Report.Sample = slices.ContainsFunc(samples, func(t store.Test) bool { return t.Verdict != judge.AC })
 			kept = append(kept, store.Result{ID: job.ID, Attempt: job.Attempt, Outcome: job.Outcome, Report: job.Report})
 			judged.Judged, judged.Outcome, judged.Changed = job.Attempt, job.Outcome, s.revision
 			s.submissions[job.ID-1] = &judged

@@ -30,8 +30,6 @@ type Problem struct {
 	Translations []string // their languages, such as "zh"
 	Original     string   // the default among them; empty if the default statement is none of them
 	Downloads    []string // the attachments, less those that a statement shows
-
-	samples []string // the names of the tests that are public
 }
 
 // prepare opens a problem afresh. A fault in its tests or programs shows now, not in a verdict.
@@ -61,11 +59,6 @@ func (c *Contest) prepare(ctx context.Context, index int) (_ *Problem, err error
 	}
 	runtime.AddCleanup(p, (*judge.Jury).Close, p.Jury)
 	p.TestCount = len(tests)
-	for _, t := range tests {
-		if t.Sample {
-			p.samples = append(p.samples, t.Name)
-		}
-	}
 	p.findDocuments()
 	return p, nil
 }

@@ -11,6 +11,22 @@ import (
 	"grader/judge/contest"
 )
 
+func TestAHiddenTestWithASamplesNameStaysHidden(t *testing.T) {
+	t.Parallel()
+	files := double()
+	files["tests/sample-1.in"], files["tests/sample-1.ans"] = "424242\n", "848484\n"
+	f := newFixture(t, contest.Settings{}, files)
+	f.must(f.as(organiser).StartNow())
+	f.submit(team, "n = int(input())\nprint(0 if 1 < n < 10**9 else 2 * n)")
+	f.submit(team, "print(0)")
+	f.judge()
+	f.expect(f.ask(organiser, "GET /submissions/1"), 200, "848484")
+	if f.ask(team, "GET /submissions/1").has("848484") {
+		t.Error("the team sees the hidden answer")
+	}
+	f.expect(f.ask(team, "GET /submissions/2"), 200, "It fails on a sample")
+}
+
 func TestMarkupAndFormulasStayText(t *testing.T) {
 	t.Parallel()
 	const mark = `"'></textarea></pre></title><blink>`
