@@ -60,7 +60,7 @@ func TestAnySeedCatchesTheWrongSolutions(t *testing.T) {
 		}
 		for seed := range uint64(20) {
 			jury := builtIn(t, name, seed+2)
-			for _, file := range must(fs.Glob(jury.Problem.Files, verify.SolutionsDir+"/*.cpp")) {
+			for _, file := range must(fs.Glob(jury.Problem.Files, problem.SolutionsDir+"/*.cpp")) {
 				label, _ := verify.ParseLabel(file)
 				if label.Verdicts[0] != judge.WA && !*thorough {
 					continue

@@ -20,9 +20,6 @@ import (
 	"grader/judge/text"
 )
 
-// SolutionsDir holds the jury's solutions.
-const SolutionsDir = problem.SolutionsDir
-
 // A Solution is one of the jury's, judged.
 type Solution struct {
 	File string
@@ -82,9 +79,9 @@ func (l Label) Met(r judge.Result) bool {
 // list finds the solutions that can be judged here.
 func (v *verification) list(ctx context.Context) error {
 	p, builder := v.jury.Problem, v.jury.Judge.Builder
-	entries, _ := fs.ReadDir(p.Files, SolutionsDir)
+	entries, _ := fs.ReadDir(p.Files, problem.SolutionsDir)
 	for _, entry := range entries {
-		s := Solution{File: path.Join(SolutionsDir, entry.Name())}
+		s := Solution{File: path.Join(problem.SolutionsDir, entry.Name())}
 		var labelled bool
 		var err error
 		if s.Label, labelled = ParseLabel(s.File); !labelled {
@@ -135,7 +132,7 @@ func (v *verification) checkSolutions(ctx context.Context) error {
 		}
 	}
 	if !slices.ContainsFunc(v.Solutions, func(s Solution) bool { return slices.Contains(s.Verdicts, judge.AC) }) {
-		v.note("solutions", Warning, "no right solution was judged; add one as %s/AC__NAME.cpp", SolutionsDir)
+		v.note("solutions", Warning, "no right solution was judged; add one as %s/AC__NAME.cpp", problem.SolutionsDir)
 	} else if v.Sound() {
 		v.note("solutions", Passed, "all %d get what their names say", len(v.Solutions))
 	}

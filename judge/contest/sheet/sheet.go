@@ -29,7 +29,6 @@ func Read(name string, data []byte, isKey func(cell string) bool) ([]Row, error)
 	if data = text.Clean(data); !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return nil, text.Faultf("%s is not UTF-8 text", name).WithHint(`save it as "CSV UTF-8"`)
 	}
-	data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	var best []Row
 	var failure error
 	for _, separator := range ",;\t|" {
