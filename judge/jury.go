@@ -29,7 +29,7 @@ func (j *Judge) Jury(p *problem.Problem, seed uint64) *Jury {
 
 // Close releases the jury's programs and tests.
 func (j *Jury) Close() {
-	j.shelf.close()
+	j.shelf.clear()
 	for _, program := range j.programs.Range {
 		if built := program.(*lazy[*language.Program]); built.done {
 			built.value.Close()

@@ -44,10 +44,10 @@ func (s *shelf) keep(data []byte) problem.Data {
 	return problem.Section(s.file, s.size-size, size)
 }
 
-func (s *shelf) close() {
+func (s *shelf) clear() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.judge.held.Add(-s.held)
-	s.held = 0
 	s.file.Close()
+	s.held, s.size, s.file = 0, 0, nil
 }

@@ -20,7 +20,7 @@ func TestShelfGivesBackTheSameBytesPastItsMemory(t *testing.T) {
 	if held := j.held.Load(); held == 0 || held > int64(maxHeld) {
 		t.Errorf("%d bytes are in memory", held)
 	}
-	if s.close(); j.held.Load() != 0 {
+	if s.clear(); j.held.Load() != 0 {
 		t.Error("closing did not give the room back")
 	}
 }

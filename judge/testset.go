@@ -40,6 +40,7 @@ func (j *Jury) Tests(ctx context.Context) ([]*Test, error) {
 			return tests[i].blame(r.admit(ctx, tests[i]))
 		})
 		if err != nil {
+			j.shelf.clear()
 			return nil, err
 		}
 		seen := map[[sha256.Size]byte]bool{}

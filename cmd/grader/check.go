@@ -118,8 +118,8 @@ func (c *check) grade(ctx context.Context, jury *judge.Jury, source language.Sou
 		err = errors.Join(err, printJSON(c.out, newResultJSON(source.Name, result)))
 	} else {
 		c.out.result(jury.Problem, source.Name, result, c.verbose)
-		if failure := result.Failure(); failure != nil {
-			err = c.explain(ctx, jury, source, *failure)
+		if result.Failure() != nil {
+			err = c.explain(ctx, jury, source, result)
 		}
 	}
 	if err == nil && result.Verdict != judge.AC {
@@ -129,7 +129,8 @@ func (c *check) grade(ctx context.Context, jury *judge.Jury, source language.Sou
 }
 
 // explain shows a failure, on the smallest input that a moment's search can find.
-func (c *check) explain(ctx context.Context, jury *judge.Jury, source language.Source, failure judge.Case) error {
+func (c *check) explain(ctx context.Context, jury *judge.Jury, source language.Source, result judge.Result) error {
+	failure := *result.Failure()
 	c.out.printf("\n")
 	if jury.Problem.Description == nil || failure.Verdict != judge.WA && failure.Verdict != judge.RE {
 		c.out.failure("input of test "+printable(failure.Name), failure)
@@ -137,15 +138,13 @@ func (c *check) explain(ctx context.Context, jury *judge.Jury, source language.S
 	}
 	c.err.status("%s  shrinking test %s", source.Name, failure.Name)
 	hunt := stress.Hunt{Jury: jury, ShrinkTime: time.Second}
+	hunt.Generator, _ = jury.Problem.Generator() // with none, the failing case gives the bounds
 	var err error
-	if hunt.Generator, err = jury.Problem.Generator(); err != nil {
-		return err
-	}
 	if hunt.Program, err = jury.Build(ctx, source); err != nil {
 		return err
 	}
 	defer hunt.Program.Close()
-	found, err := hunt.Minimise(ctx, failure)
+	found, err := hunt.Minimise(ctx, result)
 	if err != nil {
 		return err
 	}

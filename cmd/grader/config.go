@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -48,11 +49,13 @@ func (a *app) judge(hidden ...string) (*judge.Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Jobs = cmp.Or(a.jobs, c.Jobs)
+	c.Jobs = cmp.Or(a.jobs, c.Jobs, a.cores)
 	j, err := judge.New(c.Settings, judge.Options{NoSandbox: a.noSandbox, Hidden: append(hidden, a.configPath())})
 	if err != nil {
 		return nil, err
 	}
+	// With a processor to spare, the runtime leaves alone the threads that wait for a run.
+	runtime.GOMAXPROCS(max(a.cores, j.Jobs) + 1)
 	j.Builder.Preparing = func(l *language.Language) { a.err.status("preparing %s; this happens only once", l.Name) }
 	return j, nil
 }

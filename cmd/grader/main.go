@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -35,11 +36,11 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 // An app is what the commands share.
 type app struct {
-	out, err   *screen
-	configFile string
-	json       bool
-	jobs       int
-	noSandbox  bool
+	out, err    *screen
+	configFile  string
+	json        bool
+	jobs, cores int
+	noSandbox   bool
 }
 
 // version is set by the linker in a release.
@@ -58,7 +59,7 @@ func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	a := &app{out: newScreen(os.Stdout), err: newScreen(os.Stderr)}
+	a := &app{out: newScreen(os.Stdout), err: newScreen(os.Stderr), cores: runtime.GOMAXPROCS(0)}
 	root, parsed := a.root(), false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())

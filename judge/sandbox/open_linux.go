@@ -23,8 +23,10 @@ func (s *Sandbox) Open(spec Spec) (*Box, error) {
 	if noNamespaces == nil {
 		setup.Layers.Namespaces = true
 		box, err := start(setup)
-		if err == nil {
+		if errno, _ := errors.AsType[unix.Errno](err); err == nil {
 			return box, nil
+		} else if errno.Temporary() || errno == unix.ENOMEM {
+			return nil, fmt.Errorf("sandbox: %w", err) // which is no reason to give up a layer for good
 		}
 		setup.Layers.Namespaces, noNamespaces = false, err
 	}

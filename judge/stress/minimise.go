@@ -31,20 +31,21 @@ const (
 	keptOutput = int64(16 * text.MiB)
 )
 
-// Minimise shrinks a test of the jury's set that the program has failed.
-func (h *Hunt) Minimise(ctx context.Context, failure judge.Case) (*Counterexample, error) {
+// Minimise shrinks the first test that the program failed in a result of the jury's.
+func (h *Hunt) Minimise(ctx context.Context, result judge.Result) (*Counterexample, error) {
 	tests, err := h.Jury.Tests(ctx)
 	if err != nil {
 		return nil, err
 	}
 	r := h.Jury.Runner()
 	defer r.Close()
-	test := tests[slices.IndexFunc(tests, func(t *judge.Test) bool { return t.Name == failure.Name })]
-	in, answer, err := r.Read(ctx, test, problem.MaxInput)
+	// No test before the first failure is skipped. Names may repeat.
+	i := slices.IndexFunc(result.Cases, func(c judge.Case) bool { return c.Verdict != judge.AC })
+	in, answer, err := r.Read(ctx, tests[i], problem.MaxInput)
 	if err != nil {
 		return nil, err
 	}
-	return h.minimise(ctx, Counterexample{Case: failure, Input: in, Answer: answer})
+	return h.minimise(ctx, Counterexample{Case: result.Cases[i], Input: in, Answer: answer})
 }
 
 // Replay judges one input. The counterexample is nil if the program passes.

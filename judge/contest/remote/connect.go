@@ -54,6 +54,8 @@ func Connect(ctx context.Context, a Address, log *slog.Logger) (_ *Link, err err
 			if _, refused := errors.AsType[*text.Fault](err); refused {
 				l.refuse(err)
 				conn.Close()
+			} else if err != nil {
+				conn.ForceReconnect()
 			} else {
 				log.Info("connected to NATS again", "address", conn.ConnectedAddr())
 			}
