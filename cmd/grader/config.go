@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -90,7 +91,12 @@ func readFile(name string, limit text.Size) (data []byte, err error) {
 		}
 		defer f.Close()
 	}
-	if data, err = io.ReadAll(io.LimitReader(f, int64(limit)+1)); err != nil {
+	var whole bytes.Buffer
+	if info, err := f.Stat(); err == nil {
+		whole.Grow(int(min(info.Size(), int64(limit))) + bytes.MinRead)
+	}
+	_, err = whole.ReadFrom(io.LimitReader(f, int64(limit)+1))
+	if data = whole.Bytes(); err != nil {
 		return nil, text.Faultf("cannot read %s: %v", name, errors.Unwrap(err)).WithHint("name a file")
 	} else if len(data) > int(limit) {
 		return nil, text.Faultf("%s is larger than %v", name, limit)

@@ -3,6 +3,7 @@ package language
 import (
 	"bufio"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -88,7 +89,7 @@ func (b *Builder) Build(ctx context.Context, s Source, hidden ...string) (*Progr
 	}
 	parts := []string{l.Compile}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		parts = append(parts, name, string(files[name]))
+		parts = append(parts, name, fmt.Sprint(sha256.Sum256(files[name])))
 	}
 	p.Key = job.key(parts...)
 	p.entry, err = b.Cache.Get(ctx, p.Key, func(dir string) error { return job.compile(ctx, code, files, dir) })
