@@ -5,7 +5,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,14 +42,11 @@ type app struct {
 	noSandbox   bool
 }
 
-// version is set by the linker in a release.
-var version string
-
 func buildVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
-		return cmp.Or(version, info.Main.Version)
+		return info.Main.Version
 	}
-	return version
+	return "(devel)"
 }
 
 func main() { os.Exit(run()) }
@@ -134,7 +130,7 @@ func (a *app) complain(err error) exitStatus {
 	if jury, ok := errors.AsType[*judge.JuryError](err); ok {
 		s.block("its input", jury.Input)
 		s.block("its messages", jury.Stderr)
-	} else if errors.Is(err, sandbox.ErrUnavailable) {
+	} else if errors.Is(err, sandbox.ErrUnavailable) && sandbox.Supported() == nil {
 		hint("`grader doctor` says how to mend it; --no-sandbox runs your own code without")
 	}
 	return failed

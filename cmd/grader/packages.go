@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -106,6 +107,9 @@ type fileWriter = func(name string, data problem.Data) error
 func writePackage(target string, fill func(fileWriter) error) (err error) {
 	if _, err := os.Lstat(target); err == nil {
 		return text.Faultf("%s is there already", target).WithHint("name a new folder or zip")
+	}
+	if slices.Contains([]string{".gz", ".tgz", ".tar", ".7z", ".rar", ".xz"}, strings.ToLower(filepath.Ext(target))) {
+		return text.Faultf("%s is neither a folder nor a zip", target).WithHint("end its name with .zip")
 	}
 	defer func() {
 		if err != nil {

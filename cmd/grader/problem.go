@@ -38,7 +38,7 @@ func (f *problemFlags) add(cmd *cobra.Command) {
 	flags.Uint64Var(&f.seed, "seed", defaultSeed, "generate the cases from seed `N`")
 	flags.Func("time-limit", "use this `TIME` limit, such as 2s", func(s string) error { return f.timeLimit.UnmarshalText([]byte(s)) })
 	flags.Func("memory-limit", "use this `SIZE` of memory, such as 256MiB", func(s string) error { return f.memoryLimit.UnmarshalText([]byte(s)) })
-	flags.StringVar(&f.fileIO, "file-io", "", "the solution reads `NAME`.in and writes NAME.out, as in NOIP")
+	flags.StringVar(&f.fileIO, "file-io", "", "the solution reads `NAME`.in and writes NAME.out, as in NOIP; write --file-io=NAME, with the sign")
 	flags.Lookup("file-io").NoOptDefVal = problemName
 }
 
@@ -84,6 +84,9 @@ func (a *app) openProblem(name string, f problemFlags) (*problem.Problem, error)
 	pkg, err := foreign.Open(ctx, name, store)
 	if err != nil {
 		return nil, err
+	}
+	if entries, _ := os.ReadDir(name); pkg.Dir == "" && len(entries) > 0 {
+		pkg.Notes = append(pkg.Notes, fmt.Sprintf("this is the built-in problem; for the tests in your folder, write ./%s", name))
 	}
 	if pkg.Timing != nil && f.timeLimit == 0 {
 		if f.timeLimit, err = a.deriveTimeLimit(ctx, pkg); err != nil {

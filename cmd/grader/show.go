@@ -46,7 +46,7 @@ func (a *app) showCommand() *cobra.Command {
 			}
 			a.out.markdown(shown.Text)
 			input, output := "Sample input", "Sample output"
-			if strings.EqualFold(lang, "zh") {
+			if strings.HasPrefix(strings.ToLower(lang), "zh") {
 				input, output = "样例输入", "样例输出"
 			}
 			for _, sample := range shown.Samples {

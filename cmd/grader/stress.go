@@ -62,6 +62,9 @@ func (s *stressTest) run(ctx context.Context, args []string) error {
 		return text.Faultf("--cases is %d", s.cases).WithHint("give a positive number")
 	}
 	file := args[len(args)-1]
+	if _, err := os.Stat(file); err != nil && len(args) == 1 && file != "-" {
+		return text.Faultf("there is no file %s", file).WithHint("the usage is `grader stress [PROBLEM] FILE`")
+	}
 	hunt := &stress.Hunt{Seed: s.seed, Cases: s.cases, Time: time.Duration(s.time), ShrinkTime: 10 * time.Second}
 	if s.cases == 0 {
 		hunt.Time = cmp.Or(hunt.Time, 10*time.Second)

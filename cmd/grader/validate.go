@@ -73,7 +73,9 @@ func validity(ctx context.Context, p *problem.Problem, r *judge.Runner, file str
 	if err != nil {
 		return v, err
 	}
-	v.File = file
+	if v.File = file; p.Input == nil || !p.Input.Strict {
+		in = text.Clean(in)
+	}
 	var parsed *input.Case
 	if p.Description != nil {
 		parsed, err = p.Read(in)

@@ -47,7 +47,7 @@ func (a *app) workerCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "worker --nats URL",
 		Short:   "Judge for a server on another machine",
-		Example: "  NATS_USER=lab NATS_PASSWORD=... grader worker --nats nats://teacher:4222",
+		Example: "  NATS_USER=lab NATS_PASSWORD=... grader worker --nats nats://teacher:4223",
 		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, log := cmd.Context(), a.logger()

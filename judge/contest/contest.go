@@ -15,6 +15,7 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"log/slog"
@@ -30,6 +31,7 @@ import (
 	"grader/judge/contest/store"
 	"grader/judge/language"
 	"grader/judge/problem"
+	"grader/judge/sandbox"
 	"grader/judge/text"
 )
 
@@ -157,7 +159,7 @@ func (c *Contest) chooseLanguages(ctx context.Context) (chosen []*language.Langu
 		}
 	}
 	if len(chosen) == 0 {
-		return nil, text.Faultf("no language is installed").WithHint("`grader doctor` says what to install")
+		return nil, cmp.Or[error](sandbox.Supported(), text.Faultf("no language is installed").WithHint("`grader doctor` says what to install"))
 	}
 	return chosen, nil
 }

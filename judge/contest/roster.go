@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,11 +47,11 @@ func (e Entry) objection() string {
 // field returns the field that a column's heading stands for, or nil.
 func (e *Entry) field(heading string) *string {
 	switch strings.NewReplacer(" ", "", "_", "", "-", "").Replace(fold(heading)) {
-	case "name", "username", "login", "account", "账号", "用户名":
+	case "name", "username", "login", "account", "账号", "用户名", "学号", "考号", "姓名":
 		return &e.Name
-	case "password", "密码":
+	case "password", "pass", "pwd", "密码":
 		return &e.Password
-	case "displayname", "display", "fullname", "姓名":
+	case "displayname", "display", "fullname":
 		return &e.Display
 	case "group", "class", "班级":
 		return &e.Group
@@ -68,11 +69,20 @@ func ReadRoster(name string, data []byte) (entries []Entry, err error) {
 		return nil, text.Faultf(`%s has no column called "name"`, name).WithHint("begin with the line: name,password,display name,group")
 	}
 	header := rows[0]
-	isLogin := func(heading string) bool { return e.field(heading) == &e.Name && fold(heading) != "name" }
+	// Of the columns that could be the account's name, the one of the highest rank is.
+	rank := func(heading string) int {
+		if e.field(heading) != &e.Name {
+			return 0
+		}
+		return cmp.Or(map[string]int{"姓名": 1, "name": 2, "学号": 3, "考号": 4}[fold(heading)], 5)
+	}
 	fields := make([]*string, len(header.Cells))
 	for i, heading := range header.Cells {
 		field := e.field(heading)
-		if fold(heading) == "name" && slices.ContainsFunc(header.Cells, isLogin) {
+		if field == &e.Name && slices.ContainsFunc(header.Cells, func(other string) bool { return rank(other) > rank(heading) }) {
+			if rank(heading) > 2 {
+				continue
+			}
 			field = &e.Display // beside "username", it is the person's
 		}
 		if j := slices.Index(fields, field); field != nil && j >= 0 {

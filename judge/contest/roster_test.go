@@ -20,6 +20,7 @@ func TestRosterAsPeopleSaveIt(t *testing.T) {
 		"Excel's Unicode":   wide,
 		"semicolons":        with(",", "; "),
 		"header case":       with("display name", "Display_Name", "password", "PASSWORD"),
+		"student numbers":   with("name,password,display name,group", "学号,pwd,姓名,班级"),
 		"Chinese header":    with("name,password,display name,group", "账号,密码,姓名,班级"),
 		"username and name": with("name,password,display name", "Username,password,Name"),
 		"title, blank rows": "Teams of \"spring\",,,\n\n" + with("\n", "\n,,,\n\n"),

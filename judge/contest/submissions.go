@@ -36,7 +36,11 @@ func (v View) Submit(problem string, source language.Source) (Submission, error)
 	}
 	p, err := v.Problem(problem)
 	if err != nil {
-		return Submission{}, invalid("There is no problem %q.", problem)
+		var names []string
+		for _, p := range v.Problems() {
+			names = append(names, p.Label+" "+p.ID)
+		}
+		return Submission{}, invalid("There is no problem %q. There are: %s.", problem, strings.Join(names, ", "))
 	}
 	l, err := c.admit(source)
 	if err != nil {

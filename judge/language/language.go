@@ -160,20 +160,28 @@ func (t Table) Of(s Source) (*Language, error) {
 	if s.Language != "" {
 		if l := t[strings.ToLower(s.Language)]; l != nil {
 			return l, nil
+		} else if l := t.byExtension("." + s.Language); l != nil {
+			return l, nil
 		}
 		return nil, text.Faultf("unknown language %q", s.Language).WithHint("%s", t.choices())
 	}
 	if bytes.HasPrefix(s.Text, []byte("\x7fELF")) {
 		return t[Executable], nil
 	}
-	extension := filepath.Ext(s.Name)
-	for _, id := range t.IDs() {
-		if slices.ContainsFunc(t[id].Extensions, func(e string) bool { return strings.EqualFold(e, extension) }) {
-			return t[id], nil
-		}
+	if l := t.byExtension(filepath.Ext(s.Name)); l != nil {
+		return l, nil
 	}
 	if bytes.HasPrefix(s.Text, []byte("#!")) {
 		return t[Executable], nil
 	}
 	return nil, text.Faultf("cannot tell the language of %s", s.Name).WithHint("name it with --lang; %s", t.choices())
+}
+
+func (t Table) byExtension(extension string) *Language {
+	for _, id := range t.IDs() {
+		if slices.ContainsFunc(t[id].Extensions, func(e string) bool { return strings.EqualFold(e, extension) }) {
+			return t[id]
+		}
+	}
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"grader/judge/sandbox"
 	"grader/judge/text"
 )
 
@@ -31,6 +32,9 @@ func systemPaths() []string {
 
 // Toolchain finds the language's tool. The error is a fault that says what to install.
 func (b *Builder) Toolchain(ctx context.Context, l *Language) (*Toolchain, error) {
+	if err := sandbox.Supported(); err != nil {
+		return nil, err
+	}
 	key := fmt.Sprint(l.Tools, l.Locate, l.Reads)
 	if found, ok := b.toolchains.Load(key); ok {
 		return found.(*Toolchain), nil

@@ -124,10 +124,13 @@ func (p *Problem) HasConstrainedSubtasks() bool {
 	return slices.ContainsFunc(p.narrowed, func(d *input.Description) bool { return d != nil })
 }
 
-// SubtasksOf lists the subtasks, from 0, that a test counts for.
+// SubtasksOf lists the subtasks, from 0, that a test counts for. A generated
+// test that no pattern names goes to the last, or a wrong solution could have full marks.
 func (p *Problem) SubtasksOf(t Test, parsed *input.Case) (subtasks []int) {
+	generated := t.Make != nil || t.Generator != "" && !t.Scripted
 	for i, s := range p.Subtasks {
-		if s.Tests.Match(t.Name) && !(t.Sample && s.Scoring == Each) && (p.narrowed[i] == nil || p.narrowed[i].Check(parsed) == nil) {
+		named := s.Tests.Match(t.Name) || generated && subtasks == nil && i == len(p.Subtasks)-1
+		if named && !(t.Sample && s.Scoring == Each) && (p.narrowed[i] == nil || p.narrowed[i].Check(parsed) == nil) {
 			subtasks = append(subtasks, i)
 		}
 	}

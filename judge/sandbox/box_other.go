@@ -11,6 +11,9 @@ import (
 
 var errNotLinux = fmt.Errorf("%w: running programs needs Linux; use WSL2 or a virtual machine", ErrUnavailable)
 
+// Supported says why nothing can be run on this system.
+func Supported() error { return errNotLinux }
+
 // A Box runs programs, on Linux only.
 type Box struct {
 	Layers Layers

@@ -11,6 +11,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// Supported is nil on Linux, and elsewhere says why nothing can be run.
+func Supported() error { return nil }
+
 // Open starts a box. The error wraps [ErrUnavailable] if no wanted layer works.
 func (s *Sandbox) Open(spec Spec) (*Box, error) {
 	v, err := newView(spec.Visible, slices.Concat(s.hidden, spec.Hidden))

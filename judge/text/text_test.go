@@ -41,6 +41,9 @@ func TestDecodeTOMLFaults(t *testing.T) {
 		"size = '1k'\rx = 1":    `unknown key "x"`,
 		"size\u00a0= '1k'":      `this line has '\u00a0'`,
 		"size = “1k”":           `this line has '\u201c'`,
+		"[[rows]]\nsize = '1k'": "move it above the first [table]",
+		"score = 1":             "it belongs beneath [rows]",
+		"# \xc7\xf3":            "f.toml is not UTF-8",
 		"time_limit = 1s":       "f.toml:1: ",
 		"[[rows]]\nscore = 'x'": "rows.score",
 	} {

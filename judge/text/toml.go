@@ -3,6 +3,7 @@ package text
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -22,6 +23,9 @@ func DecodeTOML[T any](name string, data []byte, settings *T) error {
 		return Faultf("%s is larger than %v", name, Size(MaxSettings))
 	}
 	source := string(Clean(data))
+	if !utf8.ValidString(source) {
+		return Faultf("%s is not UTF-8", name).WithHint("save it again, with UTF-8 as its encoding")
+	}
 	meta, err := toml.Decode(source, settings)
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		at := syntax.Position
@@ -35,13 +39,21 @@ func DecodeTOML[T any](name string, data []byte, settings *T) error {
 		}
 		return fault
 	} else if err != nil {
-		return Faultf("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: ")).WithHint("give this key a value of the type that it takes")
+		return Faultf("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: ")).WithHint("a slice is a list, as in [\"a\", \"b\"]; a table is keys beneath a [heading]")
 	}
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
 		key := unknown[0]
 		fault := Faultf("%s: unknown key %q", name, key.String())
-		if nearest, _ := Nearest(key[len(key)-1], keysAt(reflect.TypeFor[T](), key[:len(key)-1])); nearest != "" {
+		last, root := key[len(key)-1], reflect.TypeFor[T]()
+		if nearest, _ := Nearest(last, keysAt(root, key[:len(key)-1])); nearest != "" {
 			fault.WithHint("the nearest known key is %q", nearest)
+		}
+		for _, top := range keysAt(root, nil) {
+			if top == last {
+				return fault.WithHint("move it above the first [table]")
+			} else if len(key) == 1 && slices.Contains(keysAt(root, []string{top}), last) {
+				fault.WithHint("it belongs beneath [%s]", top)
+			}
 		}
 		return fault
 	}

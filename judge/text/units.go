@@ -70,7 +70,7 @@ type Duration time.Duration
 func (d *Duration) UnmarshalText(data []byte) error {
 	parsed, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(string(data), " ", "")))
 	if err != nil || parsed <= 0 {
-		return fmt.Errorf(`%q is not a time such as "1s" or "500ms"`, data)
+		return fmt.Errorf(`%q is not a time such as "1s", "500ms" or "1h30m"`, data)
 	}
 	*d = Duration(parsed)
 	return nil

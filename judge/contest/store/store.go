@@ -44,6 +44,8 @@ func Open(data, id string) (*Store, error) {
 	path := filepath.Join(data, File)
 	if info, err := os.Stat(data); err == nil && info.Mode().IsRegular() {
 		path = data
+	} else if err != nil && filepath.Ext(data) == ".db" {
+		return nil, text.Faultf("there is no backup called %s", data).WithHint("check the path; a new contest takes a folder's name")
 	}
 	s := &Store{dir: filepath.Dir(path), lock: flock.New(path + ".lock")}
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {

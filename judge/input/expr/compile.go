@@ -200,7 +200,9 @@ func List(words []string) string {
 
 func (c *compiler) condition(s *syntax) *Node {
 	t := c.term(s)
-	if !t.boolean {
+	if source := c.source(s); len(source) == 3 && strings.Trim(source, "0123456789") == "" {
+		s.fail("a comma ends a constraint; write thousands as in 100_000 or 10^5", "%s is not a condition", source)
+	} else if !t.boolean {
 		s.fail(fmt.Sprintf("compare it with something, as in %s <= 100", c.source(s)), "%s is not a condition", c.source(s))
 	}
 	return t.Node

@@ -33,8 +33,10 @@ func unpack(ctx context.Context, name string, info fs.FileInfo, store cache.Cach
 		return nil, text.Faultf("%s is neither a folder nor a file", name).WithHint("give a folder or a zip")
 	}
 	archive, err := zip.OpenReader(name)
-	if err != nil {
-		return nil, text.Faultf("%s is not a problem: %v", name, err).WithHint("give a folder or a zip; unpack any other archive first")
+	if errors.Is(err, zip.ErrFormat) && !strings.EqualFold(path.Ext(name), ".zip") {
+		return nil, text.Faultf("%s is not a problem", name).WithHint("PROBLEM comes first, and is a name from `grader list`, a folder or a zip; unpack any other archive")
+	} else if err != nil {
+		return nil, text.Faultf("%s is not a problem: %v", name, err).WithHint("give a folder or a sound zip")
 	}
 	defer archive.Close()
 	refuse := func(err error) error {
