@@ -52,3 +52,18 @@ func TestRosterFaultsNameTheCause(t *testing.T) {
 		}
 	}
 }
+
+func FuzzRosterGivesOnlyUsableAccounts(f *testing.F) {
+	f.Add([]byte("Class list\r\nName;Password;Group\r\na;\"b;c\";d\r\n\r\ne;;\r\n"))
+	f.Add([]byte("| 学号 | 姓名 |\n|---|---|\n| 1 | a |\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		entries, _ := ReadRoster("a.csv", data)
+		seen := map[string]bool{}
+		for _, e := range entries {
+			if e.objection() != "" || seen[fold(e.Name)] {
+				t.Errorf("%q gave %+v", data, e)
+			}
+			seen[fold(e.Name)] = true
+		}
+	})
+}

@@ -57,3 +57,14 @@ func TestHighlightKeepsTheText(t *testing.T) {
 		}
 	}
 }
+
+func FuzzNoScriptGetsThrough(f *testing.F) {
+	f.Add(`$\begin{cases} \frac{a}{\text{<b>}} & x_i \\ \left( y \right) \end{cases}$ <img src=a onerror="f()"> [x](y)`)
+	f.Add("<script>\n// a\nint a = 'b'; /* c */ \"d\" </script>")
+	script := regexp.MustCompile(`(?i)<script|<[a-z]+\s+on[a-z]+=|<a href="\s*javascript:`)
+	f.Fuzz(func(t *testing.T, source string) {
+		if page := Markdown(source, "/files/") + Highlight(source, "cpp"); script.MatchString(string(page)) {
+			t.Errorf("%q became %q", source, page)
+		}
+	})
+}
