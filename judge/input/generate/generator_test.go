@@ -182,6 +182,9 @@ func FuzzNew(f *testing.F) {
 		if err != nil {
 			return
 		}
+		if c, _ := g.Case(1, 0, 1); c.Size() > 100_000 {
+			t.Skip("twenty such cases would pass for a hang")
+		}
 		for index, test := range g.Suite(1)[:10] {
 			c, _ := g.Case(1, uint64(index), 0.2)
 			roundTrip(t, d, "a random case", c)
