@@ -42,7 +42,7 @@ func (r rig) coldCheck(args ...string) []byte {
 	return report
 }
 
-// BenchmarkCatalogueCheck times a check with everything cached and with nothing.
+// BenchmarkCatalogueCheck times a check with everything cached, and with only the precompiled header.
 //
 // The time outside the compiler and the submission comes from a cold check of a
 // ready executable, less its runs. That uses one job, so that none of the
@@ -52,7 +52,7 @@ func BenchmarkCatalogueCheck(b *testing.B) {
 		var outside []float64
 		seconds := r.race(
 			r.running("cached", 1, "./grader", "check", name, "jury.cpp"),
-			way{"cold", 1, func() { r.coldCheck(name, "jury.cpp") }},
+			r.edited("cold", name, "jury.cpp", "//"),
 			way{"outside", 1, func() {
 				start := time.Now()
 				report := r.coldCheck(name, "jury", "--jobs", "1")

@@ -79,6 +79,9 @@ func BenchmarkEditToVerdict(b *testing.B) {
 			r := newRig(b)
 			r.run("cp", r.solutions+"AC__"+solution+".cpp", "edited.cpp")
 			r.times(r.running("g++", 1, "g++", "-O2", "edited.cpp"), r.edited("check", "tortoise", "edited.cpp", "//"))
+			start := time.Now()
+			r.coldCheck("tortoise", "edited.cpp")
+			b.ReportMetric(1000*time.Since(start).Seconds(), "first-ms")
 		})
 	}
 }

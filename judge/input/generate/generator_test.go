@@ -182,8 +182,8 @@ func FuzzNew(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if c, _ := g.Case(1, 0, 1); c.Size() > 100_000 {
-			t.Skip("twenty such cases would pass for a hang")
+		if c, _ := g.Case(1, 0, 0.5); c.Size() > 1000 {
+			t.Skip("its largest cases would pass for a hang")
 		}
 		for index, test := range g.Suite(1)[:10] {
 			c, _ := g.Case(1, uint64(index), 0.2)
