@@ -84,9 +84,9 @@ func (c Client) Await(ctx context.Context, r Receipt) (j Judgement, err error) {
 		} else if err == nil {
 			heard = time.Now()
 		}
-		// Asking ever more rarely adds at most a twentieth to the wait.
+		// Asking ever more rarely adds at most a fortieth to the wait.
 		select {
-		case <-time.After(min(10*time.Millisecond+time.Since(began)/20, 2*time.Second)):
+		case <-time.After(min(5*time.Millisecond+time.Since(began)/40, 2*time.Second)):
 		case <-ctx.Done():
 			return j, ctx.Err()
 		}
