@@ -33,8 +33,9 @@ func (s *site) live(v *visit) error {
 			// However many watch, together they fetch about 100 scoreboards a second, and not all at once.
 			pace := time.Second + time.Duration(s.watching.Load())*10*time.Millisecond
 			due = now.Add(pace/2 + rand.N(pace))
-			// One change wakes them all in the same instant.
-			time.Sleep(rand.N(min(time.Second, 1+time.Duration(s.watching.Load())*2*time.Millisecond)))
+			if !written.IsZero() {
+				time.Sleep(rand.N(pace - time.Second + 1)) // one change wakes them all in the same instant
+			}
 		}
 		data, _ := json.Marshal(marks)
 		fmt.Fprintf(v.w, "data: %s\n\n", data)
