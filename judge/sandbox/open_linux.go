@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -74,6 +75,11 @@ func (s *Sandbox) refusals() (landlock, namespaces error) {
 	return landlock, namespaces
 }
 
+// forking lets one helper of the process be born at a time. Each waits on a pipe
+// for its user mapping. Two at once would hold each other's pipes open, and so
+// outlive a killed owner for ever, with all its locks and sockets.
+var forking sync.Mutex
+
 // start runs a helper and waits until it has confined itself.
 func start(s setup) (_ *Box, err error) {
 	b := &Box{Layers: s.Layers}
@@ -113,7 +119,10 @@ func start(s setup) (_ *Box, err error) {
 		attr.GidMappings = []syscall.SysProcIDMap{{ContainerID: nobody, HostID: os.Getegid(), Size: 1}}
 		attr.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN}
 	}
-	if err := helper.Start(); err != nil {
+	forking.Lock()
+	err = helper.Start()
+	forking.Unlock()
+	if err != nil {
 		return nil, fmt.Errorf("starting the helper: %w", errors.Unwrap(err))
 	}
 	// Tearing down namespaces takes the kernel many milliseconds: nobody waits for it.
