@@ -207,6 +207,7 @@ func TestNoFaultLosesOrRepeatsASubmission(t *testing.T) {
 			for _, w := range l.workers {
 				w.says("taking work")
 			}
+			l.eventually("word of both workers", func() bool { return strings.Count(l.log(), "has joined") >= len(l.workers) })
 			l.playThrough(func() { l.workers[0].says("judged"); fault(l) })
 		}
 	}
