@@ -60,16 +60,7 @@ func (d *daemon) log() string {
 
 func (d *daemon) says(text string) {
 	d.site.Helper()
-	d.site.eventually(fmt.Sprintf("%q in a log", text), func() bool { return strings.Contains(d.log(), text) })
-}
-
-func (s *site) eventually(what string, holds func() bool) {
-	s.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			s.Fatal("there was never " + what)
-		}
-	}
+	eventually(d.site, fmt.Sprintf("a log says %q", text), func() bool { return strings.Contains(d.log(), text) })
 }
 
 // A natsServer has a loopback address to itself, so nothing takes its ports while it is down.

@@ -160,14 +160,14 @@ func TestNoFaultLosesOrRepeatsASubmission(t *testing.T) {
 		},
 		"worker paused": func(l *lab) {
 			l.workers[0].cmd.Process.Signal(syscall.SIGSTOP)
-			l.eventually("a worker gone", func() bool { return strings.Contains(l.log(), "a worker has gone") })
+			eventually(l, "a worker has gone", func() bool { return strings.Contains(l.log(), "a worker has gone") })
 			l.workers[0].cmd.Process.Signal(syscall.SIGCONT)
 		},
 		"NATS restarted": func(l *lab) {
 			l.nodes[0].stop(syscall.SIGKILL)
-			l.eventually("ill health", func() bool { return l.health() == http.StatusServiceUnavailable })
+			eventually(l, "there is ill health", func() bool { return l.health() == http.StatusServiceUnavailable })
 			l.nodes[0].start()
-			l.eventually("health", func() bool { return l.health() == http.StatusOK })
+			eventually(l, "there is health", func() bool { return l.health() == http.StatusOK })
 		},
 		"NATS wiped": func(l *lab) {
 			l.nodes[0].stop(syscall.SIGKILL)
@@ -207,7 +207,7 @@ func TestNoFaultLosesOrRepeatsASubmission(t *testing.T) {
 			for _, w := range l.workers {
 				w.says("taking work")
 			}
-			l.eventually("word of both workers", func() bool { return strings.Count(l.log(), "has joined") >= len(l.workers) })
+			eventually(l, "there is word of both workers", func() bool { return strings.Count(l.log(), "has joined") >= len(l.workers) })
 			l.playThrough(func() { l.workers[0].says("judged"); fault(l) })
 		}
 	}
@@ -313,7 +313,7 @@ func TestDispatching(t *testing.T) {
 			s.simulate(address, remote.Profile{Languages: c.Languages, Version: "other"}, always(judge.WA))
 			s.simulate(address, remote.Profile{Languages: []string{"pascal"}}, always(judge.WA))
 			receipt := s.send("ann", rightSum)
-			s.eventually("both workers seen", func() bool {
+			eventually(s, "both workers are seen", func() bool {
 				return strings.Contains(s.log(), "another version") && strings.Contains(s.log(), "has joined")
 			})
 			s.organiserSees("/admin", "No machine can judge c.", "other version: other")
