@@ -230,15 +230,22 @@ func (f *filler) reveal(s *step, row int, legal span) span {
 	return legal
 }
 
+// leaveRoom narrows a span so that the elements still to come can rise or fall within it.
+func (s *step) leaveRoom(legal span, toCome int) span {
+	room := times(s.gap, int64(toCome))
+	switch s.order {
+	case rising:
+		return legal.plus(span{0, -room})
+	case falling:
+		return legal.plus(span{room, 0})
+	}
+	return legal
+}
+
 // settle makes the draft at a row legal, given the rows before it and the
 // number still to come.
 func (f *filler) settle(s *step, row int, legal span, toCome int, sticky bool) bool {
-	if room := times(s.gap, int64(toCome)); s.order == rising {
-		legal = legal.plus(span{0, -room})
-	} else if s.order == falling {
-		legal = legal.plus(span{room, 0})
-	}
-	if legal = f.reveal(s, row, legal); legal.empty() {
+	if legal = f.reveal(s, row, s.leaveRoom(legal, toCome)); legal.empty() {
 		return false
 	}
 	x := f.Columns[s.v.ID][row]

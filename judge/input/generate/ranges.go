@@ -21,6 +21,7 @@ func (s span) has(x int64) bool    { return s.lo <= x && x <= s.hi }
 func (s span) clamp(x int64) int64 { return max(s.lo, min(s.hi, x)) }
 func (s span) width() uint64       { return uint64(s.hi - s.lo) }
 func (s span) hull(t span) span    { return span{min(s.lo, t.lo), max(s.hi, t.hi)} }
+func (s span) meet(t span) span    { return span{max(s.lo, t.lo), min(s.hi, t.hi)} }
 func (s span) negated() span       { return span{times(s.hi, -1), times(s.lo, -1)} }
 func (s span) members(set []int64) []int64 {
 	from, _ := slices.BinarySearch(set, s.lo)

@@ -21,15 +21,18 @@ const scalarChoices = 100
 // yielded one at least.
 func (g *Generator) Smallest(limit int) iter.Seq[*input.Case] {
 	return func(yield func(*input.Case) bool) {
-		e := &enumerator{filler: filler{plan: g.base}, description: g.description, left: limit, yield: yield}
-		e.Env, e.limit = *expr.NewEnv(g.base.schema.NewTable()), 300*min(limit, 1<<20)+10_000
+		found := 0
+		e := newEnumerator(g.description, g.base, 300*min(limit, 1<<20)+10_000, func(c *input.Case) bool {
+			found++
+			return yield(c) && found < limit
+		})
 		for e.size <= maxEnumerated && limit > 0 {
 			if e.next = maxEnumerated + 1; !e.enter(0) {
 				break
 			}
 			e.size = e.next
 		}
-		if e.left == limit && limit > 0 {
+		if found == 0 && limit > 0 {
 			yield(g.sources[0].witness)
 		}
 	}
@@ -40,10 +43,15 @@ func (g *Generator) Smallest(limit int) iter.Seq[*input.Case] {
 type enumerator struct {
 	filler
 	description *input.Description
+	exhaustive  bool // take every value and every size
 	size        int
 	next        int // the least size seen beyond that
-	left        int
 	yield       func(*input.Case) bool
+}
+
+func newEnumerator(d *input.Description, p *plan, work int, yield func(*input.Case) bool) *enumerator {
+	f := filler{Env: *expr.NewEnv(p.schema.NewTable()), plan: p, limit: work}
+	return &enumerator{filler: f, description: d, yield: yield}
 }
 
 // enter goes on from the given number of finished steps.
@@ -53,41 +61,70 @@ func (e *enumerator) enter(done int) bool {
 	}
 	cells := e.cells(done)
 	switch {
-	case cells > e.size:
+	case cells > e.size && !e.exhaustive:
 		e.next = min(e.next, cells)
 	case done < len(e.plan.steps):
 		return e.visit(e.plan.steps[done], 0)
-	case cells == e.size && e.legal():
-		e.left--
-		return e.yield(e.description.NewCase(e.Clone())) && e.left > 0
+	case e.exhaustive:
+		e.work += cells / 8 // checking a value is cheaper than choosing it
+		fallthrough
+	case cells == e.size:
+		return !e.legal() || e.yield(e.description.NewCase(e.Clone()))
 	}
 	return true
 }
 
+// visit tries the values of s from a row on. It recurses only where there is a
+// choice, so a long column of forced values needs no stack.
 func (e *enumerator) visit(s *step, row int) bool {
-	if e.Columns[s.v.ID] = e.Columns[s.v.ID][:row]; row == e.Rows(s.v.Dim) {
-		return e.enter(s.index + 1)
-	}
-	if e.work++; e.work > e.limit {
-		return false
-	}
-	e.Columns[s.v.ID] = append(e.Columns[s.v.ID], 0)
-	for _, x := range e.choices(s, row) {
-		e.Columns[s.v.ID] = append(e.Columns[s.v.ID][:row], x)
-		if !e.visit(s, row+1) {
+	column := &e.Columns[s.v.ID]
+	for ; row < e.Rows(s.v.Dim); row++ {
+		*column = append((*column)[:row], 0)
+		values := e.choices(s, row)
+		if e.work++; e.work > e.limit {
 			return false
 		}
+		if len(values) == 1 {
+			(*column)[row] = values[0]
+			continue
+		}
+		for _, x := range values {
+			if *column = append((*column)[:row], x); !e.visit(s, row+1) {
+				return false
+			}
+		}
+		return true
 	}
-	return true
+	*column = (*column)[:row]
+	return e.enter(s.index + 1)
+}
+
+// every returns all the values that a row can have, if the work allows.
+func (e *enumerator) every(s *step, row int, legal span) (values []int64) {
+	if !legal.empty() && legal.width() > uint64(e.limit) {
+		e.work = e.limit
+	}
+	for x := legal.lo; x <= legal.hi && e.work < e.limit; x++ {
+		if e.work++; e.admits(s, row, legal, x) {
+			values = append(values, x)
+		}
+	}
+	return values
 }
 
 // choices returns the values to try at a row, nearest zero first.
 func (e *enumerator) choices(s *step, row int) []int64 {
 	e.Forget()
-	legal := e.reveal(s, row, s.span)
-	legal = e.within(legal, s.outer)
+	legal := e.within(e.reveal(s, row, s.span), s.outer)
 	if legal.empty() {
 		return nil
+	}
+	if e.exhaustive {
+		if s.gap > 0 {
+			_, end := e.Span(s.v.Dim, s.v.Dim.Parent, e.At[s.v.Dim.Parent.ID])
+			legal = legal.meet(s.leaveRoom(e.within(s.span, s.outer), end-1-row))
+		}
+		return e.every(s, row, legal)
 	}
 	count := 3
 	switch {
