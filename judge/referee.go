@@ -24,7 +24,7 @@ const (
 // output yet to be supplied.
 func (r *Runner) refereeCall(ctx context.Context, role string, referee *problem.Referee, e exercise) (invocation, error) {
 	v, err := r.juryCall(ctx, role, referee.Program)
-	v.files = map[string]opener{inputFile: e.in, answerFile: e.answer}
+	v.files = map[string]opener{inputFile: e.in, answerFile: plainText{e.answer}}
 	v.args = []string{inputFile, outputFile, answerFile}
 	if referee.Protocol == problem.ICPC {
 		v.files[feedbackDir] = nil
@@ -52,9 +52,9 @@ func (r *Runner) check(ctx context.Context, c *Case, e exercise, output opener) 
 		return err
 	}
 	if checker.Protocol == problem.ICPC {
-		v.stdin = output
+		v.stdin = plainText{output}
 	} else {
-		v.files[outputFile] = output
+		v.files[outputFile] = plainText{output}
 	}
 	f, err := r.invoke(ctx, v)
 	if err != nil {

@@ -240,28 +240,6 @@ func (r *Runner) batch(ctx context.Context, v invocation, limit time.Duration, e
 	return c, err
 }
 
-func (r *Runner) compare(c *Case, answer problem.Data, output opener) error {
-	expected, err := answer.Open()
-	if err != nil {
-		return err
-	}
-	defer expected.Close()
-	got, err := output.Open()
-	if err != nil {
-		return err
-	}
-	defer got.Close()
-	var want, have io.Reader = expected, got
-	if r.jury.Problem.SqueezeBlanks {
-		want, have = &squeezer{Reader: want}, &squeezer{Reader: have}
-	}
-	difference, err := r.comparer.Compare(want, have)
-	if difference != nil {
-		c.fail(WA, "%v", difference)
-	}
-	return err
-}
-
 // explainSilence says where the output went, if not where it should have.
 func (r *Runner) explainSilence(f finished, note string) (string, error) {
 	p := r.jury.Problem

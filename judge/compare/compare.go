@@ -1,5 +1,5 @@
 // Package compare finds the first difference between an output and its answer,
-// in constant memory. Start at [Comparer.Compare].
+// holding no more than a token of each. Start at [Comparer.Compare].
 package compare
 
 import (
@@ -17,12 +17,13 @@ const (
 	Lines  Mode = "lines"  // all but CR, spaces at line ends and blank lines at the end
 	Tokens Mode = "tokens" // none
 	Exact  Mode = "exact"  // all
+	Strict Mode = "strict" // all but whether the last line has its newline
 )
 
 // UnmarshalText refuses an unknown mode.
 func (m *Mode) UnmarshalText(data []byte) error {
-	if *m = Mode(data); !slices.Contains([]Mode{Lines, Tokens, Exact}, *m) {
-		return fmt.Errorf(`%q is not "lines", "tokens" or "exact"`, data)
+	if *m = Mode(data); !slices.Contains([]Mode{Lines, Tokens, Exact, Strict}, *m) {
+		return fmt.Errorf(`%q is not "lines", "tokens", "exact" or "strict"`, data)
 	}
 	return nil
 }
@@ -30,11 +31,14 @@ func (m *Mode) UnmarshalText(data []byte) error {
 // A Rule says when an output is right. The zero rule compares lines, or tokens
 // if it has a tolerance.
 type Rule struct {
-	Mode       Mode
-	IgnoreCase bool // of ASCII letters
+	Mode          Mode
+	IgnoreCase    bool // of ASCII letters
+	SqueezeBlanks bool // spacing within a line is free
 	// A finite decimal number in the answer may be missed by either of these.
 	Absolute, Relative float64
 }
+
+func (r Rule) tolerant() bool { return r.Absolute > 0 || r.Relative > 0 }
 
 // A Difference is the first place where an output is wrong.
 type Difference struct {
@@ -64,10 +68,13 @@ type Comparer struct {
 
 // Compare returns nil if the output is right.
 func (c *Comparer) Compare(answer, output io.Reader) (*Difference, error) {
+	if c.SqueezeBlanks {
+		answer, output = &squeezer{Reader: answer}, &squeezer{Reader: output}
+	}
 	c.answer.reset(answer)
 	c.output.reset(output)
 	var d *Difference
-	if c.Mode == Tokens || c.Absolute > 0 || c.Relative > 0 {
+	if c.Mode == Tokens || c.tolerant() {
 		d = c.tokens()
 	} else {
 		d = c.lines()

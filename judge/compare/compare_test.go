@@ -46,6 +46,9 @@ func TestDifferences(t *testing.T) {
 		{Rule{Mode: Tokens}, "1", "1.0", `line 1: expected "1", got "1.0"`},
 		{Rule{Mode: Tokens}, long, long + "x", `line 1: expected the end of the output, got "x"`},
 		{near, "0.3 1000 word", "0.31 1.01e3 word", ""},
+		{near, "0.333", "0." + strings.Repeat("3", 200_000), ""},
+		{near, "0.333 1", strings.Repeat("0", 5000) + "3." + strings.Repeat("3", 5000) + "e-1 1", ""},
+		{near, "0.3", "0." + strings.Repeat("3", 200_000) + "x", `line 1: expected "0.3", got "0.` + strings.Repeat("3", 30) + `..."`},
 		{near, "0.3", "0.311", `line 1: expected "0.3", got "0.311"`},
 		{near, "1", "nan", `line 1: expected "1", got "nan"`},
 		{near, "1", "0x1p0", `line 1: expected "1", got "0x1p0"`},
@@ -67,11 +70,20 @@ func TestAgreesWithThePlainDefinitions(t *testing.T) {
 		}
 		return strings.TrimRight(strings.Join(parts, "\n"), "\n")
 	}
+	ended := func(text string) string {
+		if text == "" {
+			return ""
+		}
+		return strings.TrimSuffix(text, "\n") + "\n"
+	}
 	texts := rapid.StringOfN(rapid.RuneFrom([]rune("a  \n\n\r\t")), 0, 6, -1)
 	rapid.Check(t, func(t *rapid.T) {
 		for range 50 {
 			a, b := texts.Draw(t, "answer"), texts.Draw(t, "output")
-			for mode, want := range map[Mode]bool{Exact: a == b, Lines: lines(a) == lines(b), Tokens: slices.Equal(strings.Fields(a), strings.Fields(b))} {
+			for mode, want := range map[Mode]bool{
+				Exact: a == b, Strict: ended(a) == ended(b), Lines: lines(a) == lines(b),
+				Tokens: slices.Equal(strings.Fields(a), strings.Fields(b)),
+			} {
 				if got := difference(Rule{Mode: mode}, a, b); (got == "") != want {
 					t.Fatalf("%s on %q and %q: %q", mode, a, b, got)
 				}

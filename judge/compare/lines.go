@@ -18,12 +18,14 @@ func (c *Comparer) lines() *Difference {
 			output.Discard(n)
 			continue
 		}
-		if len(a) == 0 && len(o) == 0 {
+		midLine := len(before) > 0 && before[len(before)-1] != '\n'
+		lastNewline := midLine && len(a)+len(o) == 1 && string(a)+string(o) == "\n"
+		if len(a)+len(o) == 0 || c.Mode == Strict && lastNewline {
 			return nil
 		}
 		expected, got = append(expected[:0], a[:min(len(a), excerpt+1)]...), append(got[:0], o[:min(len(o), excerpt+1)]...)
 		d := Difference{Line: output.line, AnswerEnded: len(a) == 0, OutputEnded: len(o) == 0}
-		if c.Mode != Exact {
+		if c.Mode != Exact && c.Mode != Strict {
 			if skipCR(answer) || skipCR(output) {
 				continue
 			}

@@ -12,8 +12,11 @@ func (c *Comparer) tokens() *Difference {
 	for {
 		c.skipShared()
 		expected := answer.next(math.MaxInt)
-		// A number may be written at any length, within reason.
-		got := output.next(len(expected) + 4096)
+		limit := len(expected) + excerpt
+		if c.tolerant() {
+			limit = math.MaxInt // a number may be written at any length
+		}
+		got := output.next(limit)
 		if len(expected) == 0 && len(got) == 0 {
 			return nil
 		}
@@ -60,7 +63,7 @@ func (s *stream) next(limit int) []byte {
 }
 
 func (c *Comparer) near(expected, got []byte) bool {
-	if c.Absolute == 0 && c.Relative == 0 || len(got) > len(expected)+4096 {
+	if !c.tolerant() {
 		return false
 	}
 	want, have := decimal(expected), decimal(got)

@@ -146,10 +146,12 @@ func (e *export) mode() compare.Mode {
 
 // comparer is a testlib checker that compares as the problem does.
 func (e *export) comparer() language.Source {
-	rule := e.Rule()
-	return language.Source{Name: "checker.cpp", Text: shipped("compare.cpp",
-		"const bool tokens = %v, exact = %v, squeeze_blanks = %v, ignore_case = %v;\nconst double absolute = %v, relative = %v;\n\n",
-		e.mode() == compare.Tokens, e.mode() == compare.Exact, e.SqueezeBlanks, rule.IgnoreCase, rule.Absolute, rule.Relative)}
+	const settings = "const bool tokens = %v, exact = %v, strict = %v, squeeze_blanks = %v, ignore_case = %v;\n" +
+		"const double absolute = %v, relative = %v;\n\n"
+	rule, strict := e.Rule(), e.mode() == compare.Strict
+	return language.Source{Name: "checker.cpp", Text: shipped("compare.cpp", settings,
+		e.mode() == compare.Tokens, e.mode() == compare.Exact || strict, strict, rule.SqueezeBlanks, rule.IgnoreCase,
+		rule.Absolute, rule.Relative)}
 }
 
 // A group is a subtask with its tests.

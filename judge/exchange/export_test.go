@@ -126,8 +126,11 @@ func TestComparisonSurvivesExport(t *testing.T) {
 	outputs := []string{
 		answer, "Yes 1.5 \r\n2\n\n", "Yes 1.5\n2", " Yes \t1.5\n2\n", "Yes 1.5 2\n", "Yes 1.5\n\n2\n", "YES 1.5\n2\n",
 		"Yes 1.505\n2\n", "Yes 1.6\n2\n", "Yes nan\n2\n", "Yes 1.5\n", answer + "3\n", "",
+		"Yes 1.5\r\n2\r\n", "\ufeffYes 1.5\r2\r\x1a", answer + "\n", "Yes 1.5" + strings.Repeat("0", 5000) + "1\n2\n",
 	}
-	for _, rule := range []string{"", "compare = 'exact'", "squeeze_blanks = true", "tolerance = 0.01\nignore_case = true"} {
+	for _, rule := range []string{
+		"", "compare = 'exact'", "compare = 'strict'", "squeeze_blanks = true", "tolerance = 0.01\nignore_case = true",
+	} {
 		original := newJury(t, judgetest.Problem(t, map[string]string{"problem.toml": limits + rule, "tests/1.in": "", "tests/1.ans": answer}))
 		verdicts := func(jury *judge.Jury) (all []judge.Verdict) {
 			r := jury.Runner()

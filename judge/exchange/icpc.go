@@ -115,7 +115,8 @@ func (e *export) planStatements() (languages []string) {
 
 // needsValidator is also true for comparing lines, which the default validator cannot do.
 func (e *export) needsValidator() bool {
-	return e.Checker != nil || e.Interactor != nil || e.mode() == compare.Lines || e.SqueezeBlanks
+	byLines := e.mode() == compare.Lines || e.mode() == compare.Strict || e.SqueezeBlanks
+	return e.Checker != nil || e.Interactor != nil || byLines
 }
 
 // planValidator returns the output validator's arguments.

@@ -67,7 +67,7 @@ func (s *Settings) TOML() ([]byte, error) {
 // Rule is how outputs are compared where there is no checker.
 func (s *Settings) Rule() compare.Rule {
 	return compare.Rule{
-		Mode: s.Compare, IgnoreCase: s.IgnoreCase,
+		Mode: s.Compare, IgnoreCase: s.IgnoreCase, SqueezeBlanks: s.SqueezeBlanks,
 		Absolute: max(s.Tolerance, s.AbsoluteTolerance), Relative: max(s.Tolerance, s.RelativeTolerance),
 	}
 }

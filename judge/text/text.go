@@ -16,18 +16,24 @@ func decoder() transform.Transformer {
 	return transform.Chain(unicode.BOMOverride(transform.Nop), unixLines{})
 }
 
-// NewReader drops a byte order mark, turns UTF-16 that has one into UTF-8, and
-// turns CRLF and CR into LF. Other bytes pass unchanged.
+// NewReader drops a byte order mark, turns UTF-16 that has one into UTF-8, turns
+// CRLF and CR into LF, and drops a final Ctrl-Z. Other bytes pass unchanged.
 func NewReader(r io.Reader) io.Reader { return transform.NewReader(r, decoder()) }
 
 // Clean is [NewReader] for bytes. It may return data itself.
 func Clean(data []byte) []byte {
-	if len(data) == 0 || data[0] < utf8.RuneSelf && bytes.IndexByte(data, '\r') < 0 {
+	if len(data) == 0 || data[0] < utf8.RuneSelf && bytes.IndexByte(data, '\r') < 0 && bytes.IndexByte(data, ctrlZ) < 0 {
 		return data
 	}
 	clean, _, _ := transform.Bytes(decoder(), data) // neither step can fail
 	return clean
 }
+
+// DOS ends a file with Ctrl-Z. More of them may pad it, and an editor may add a newline.
+const (
+	ctrlZ      = 0x1a
+	maxPadding = 1024
+)
 
 type unixLines struct{ transform.NopResetter }
 
@@ -38,8 +44,16 @@ func (unixLines) Transform(dst, src []byte, atEOF bool) (written, read int, err 
 		switch {
 		case written == len(dst):
 			return written, read, transform.ErrShortDst
+		case rest[0] == ctrlZ && len(rest) <= maxPadding && len(bytes.TrimLeft(rest, "\x1a\r\n")) == 0:
+			if !atEOF {
+				return written, read, transform.ErrShortSrc
+			}
+			read = len(src)
 		case rest[0] != '\r':
 			line, _, _ := bytes.Cut(rest, []byte("\r"))
+			if i := bytes.IndexByte(line[1:], ctrlZ); i >= 0 {
+				line = line[:1+i]
+			}
 			n := copy(dst[written:], line)
 			written, read = written+n, read+n
 		case len(rest) < 3 && !atEOF:

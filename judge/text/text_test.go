@@ -13,7 +13,7 @@ func FuzzClean(f *testing.F) {
 	f.Add([]byte("a\r\n\r\r\nb\rc\r\r\r\n\r"))
 	f.Add([]byte(strings.Repeat("12\r\n", 5000) + "\xc7\xf3"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		data = append([]byte("x"), data...)
+		data = append([]byte("x"), bytes.ReplaceAll(data, []byte{ctrlZ}, nil)...)
 		want := []byte(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(data)))
 		read, err := io.ReadAll(NewReader(iotest.OneByteReader(bytes.NewReader(data))))
 		marked := Clean(append([]byte("\ufeff"), data...))
@@ -21,6 +21,20 @@ func FuzzClean(f *testing.F) {
 			t.Errorf("%q read as %q, cleaned as %q, and with a mark as %q: %v", data, read, Clean(data), marked, err)
 		}
 	})
+}
+
+func TestOnlyAFinalCtrlZIsDropped(t *testing.T) {
+	long := strings.Repeat("1\n", 5000)
+	for saved, want := range map[string]string{
+		"3\r\n\x1a": "3\n", "3\x1a": "3", "3\n\x1a\x1a\x1a\r\n": "3\n", "\x1a": "", long + "\x1a": long,
+		"a\x1ab\n": "a\x1ab\n", "\x1a\n" + long: "\x1a\n" + long,
+		strings.Repeat("\x1a", 9000) + "a": strings.Repeat("\x1a", 9000) + "a",
+	} {
+		read, err := io.ReadAll(NewReader(iotest.OneByteReader(strings.NewReader(saved))))
+		if clean := Clean([]byte(saved)); err != nil || string(read) != want || string(clean) != want {
+			t.Errorf("%.20q read as %.20q and cleaned as %.20q: %v", saved, read, clean, err)
+		}
+	}
 }
 
 func TestDecodeTOMLFaults(t *testing.T) {

@@ -9,16 +9,35 @@ using std::string;
 
 bool is_space(char c) { return c == ' ' || ('\t' <= c && c <= '\r'); }
 
-// Reads a file with one spelling for all that is not to matter. Each token, or
-// else each line, ends in a newline.
-string normal_form(const char* path) {
+string contents(const char* path) {
   FILE* file = std::fopen(path, "rb");
   if (!file) {
     std::fprintf(stderr, "FAIL cannot read %s\n", path);
     std::exit(3);
   }
   string text;
-  for (int c; (c = std::getc(file)) != EOF;) {
+  for (int c; (c = std::getc(file)) != EOF;) text += c;
+  return text;
+}
+
+// Drops a byte order mark and a final Ctrl-Z, and ends each line with LF.
+string plain_text(string saved) {
+  if (saved.compare(0, 3, "\xef\xbb\xbf") == 0) saved.erase(0, 3);
+  size_t end = saved.find('\x1a', saved.find_last_not_of("\x1a\r\n") + 1);
+  if (end != string::npos) saved.erase(end);
+  string text;
+  for (size_t i = 0; i < saved.size(); i++) {
+    if (saved[i] != '\r') text += saved[i];
+    else if (saved.compare(i, 2, "\r\n") != 0 && saved.compare(i, 3, "\r\r\n") != 0) text += '\n';
+  }
+  return text;
+}
+
+// Gives one spelling for all that is not to matter. Each token, or else each
+// line, ends in a newline.
+string normal_form(const string& written) {
+  string text;
+  for (char c : written) {
     if (ignore_case && 'A' <= c && c <= 'Z') c += 'a' - 'A';
     bool after_space = text.empty() || is_space(text.back());
     if (tokens && is_space(c)) {
@@ -31,6 +50,7 @@ string normal_form(const char* path) {
     }
   }
   while (!exact && !text.empty() && is_space(text.back())) text.pop_back();
+  if (strict && !text.empty() && text.back() != '\n') text += '\n';
   return text + '\n';
 }
 
@@ -54,20 +74,25 @@ string next_piece(const string& text, size_t& at) {
   return text.substr(start, at - 1 - start);
 }
 
-int main(int argc, char** argv) {
-  if (argc < 4) return 3;
-  string output = normal_form(argv[2]), answer = normal_form(argv[3]);
+// Returns what is wrong with the output, or nothing.
+string difference(const string& written_answer, const string& written_output) {
+  string answer = normal_form(written_answer), output = normal_form(written_output);
   size_t i = 0, j = 0;
   for (int n = 1; i < answer.size() && j < output.size(); n++) {
     string expected = next_piece(answer, i), got = next_piece(output, j);
     if (expected != got && !is_near(expected, got)) {
-      std::fprintf(stderr, "wrong answer %s %d: expected \"%.60s\", got \"%.60s\"\n", tokens ? "token" : "line", n, expected.c_str(), got.c_str());
-      return 1;
+      string place = (tokens ? "token " : "line ") + std::to_string(n);
+      return place + ": expected \"" + expected.substr(0, 60) + "\", got \"" + got.substr(0, 60) + "\"";
     }
   }
-  if (i < answer.size() || j < output.size()) {
-    std::fprintf(stderr, "wrong answer the output is too %s\n", i < answer.size() ? "short" : "long");
-    return 1;
-  }
-  std::fputs("ok\n", stderr);
+  return i < answer.size() ? "the output is too short" : j < output.size() ? "the output is too long" : "";
+}
+
+int main(int argc, char** argv) {
+  if (argc < 4) return 3;
+  string output = contents(argv[2]), answer = plain_text(contents(argv[3]));
+  string fault = difference(answer, output);
+  if (!fault.empty()) fault = difference(answer, plain_text(output));
+  std::fprintf(stderr, "%s %s\n", fault.empty() ? "ok" : "wrong answer", fault.c_str());
+  return !fault.empty();
 }

@@ -151,7 +151,7 @@ func (r *hydro) readPrograms() {
 	switch checker := within(r.data, string(c.Checker)); {
 	case c.CheckerType == "" || c.CheckerType == "default":
 	case c.CheckerType == "strict":
-		r.Compare = compare.Exact
+		r.Compare = compare.Strict
 	case protocol == "":
 		r.refuse(r.file, "checker_type %s", c.CheckerType)
 	case c.Checker == "":
