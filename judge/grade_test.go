@@ -61,7 +61,7 @@ needs = [1]
 		{"4", judge.UntilFailure, 30, []string{"a-1", "a-2", "b-3", "b-4"}},
 	} {
 		r := must(jury.Grade(t.Context(), judge.Submission{Source: language.Source{Text: []byte(echoUnless(c.wrong))}, Depth: c.depth}))
-		if diff := cmp.Diff(c.run, names(r)); r.Score != c.score || diff != "" {
+		if diff := cmp.Diff(c.run, names(r)); r.Score.Float() != c.score || diff != "" {
 			t.Errorf("wrong on %s at depth %d: score %v, want %v\n%s", c.wrong, c.depth, r.Score, c.score, diff)
 		}
 	}

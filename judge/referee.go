@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"grader/judge/problem"
+	"grader/judge/verdict"
 )
 
 // The names of a referee's files.
@@ -152,7 +153,7 @@ func (r ruling) icpc(worth float64) (credit float64, message string, err error) 
 
 // lemonMarks is the full score that a Lemon checker is told, which must be a whole number.
 func lemonMarks(worth float64) int {
-	if whole := int(round(worth)); whole > 0 && float64(whole) == round(worth) {
+	if whole := int(worth + 0.5); whole > 0 && verdict.ScoreOf(worth).Equal(verdict.Points(whole)) {
 		return whole
 	}
 	return 100

@@ -21,7 +21,7 @@ func outcome(t *testing.T, jury *judge.Jury, code string) (judge.Verdict, float6
 	} else if err != nil {
 		t.Fatal(err)
 	}
-	return r.Verdict, r.Score, r.Cases[0].Note
+	return r.Verdict, r.Score.Float(), r.Cases[0].Note
 }
 
 func TestCheckers(t *testing.T) {

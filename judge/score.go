@@ -2,10 +2,10 @@ package judge
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"grader/judge/problem"
+	"grader/judge/verdict"
 )
 
 // A tally adds up cases into subtask scores.
@@ -19,7 +19,8 @@ type tally struct {
 type subtaskTally struct {
 	problem.Subtask
 	tests, run, passed int
-	least, sum         float64 // of the credits
+	least              float64 // of the credits
+	sum                verdict.Score
 	failure            Verdict // its own first
 	blocked            Verdict // the failure of a subtask that it needs
 }
@@ -36,7 +37,7 @@ func (t *tally) add(test *Test, c Case) {
 	t.cases = append(t.cases, c)
 	for _, i := range test.Subtasks {
 		s := &t.subtasks[i]
-		s.run, s.least, s.sum = s.run+1, min(s.least, c.Credit), s.sum+c.Credit
+		s.run, s.least, s.sum = s.run+1, min(s.least, c.Credit), s.sum.Add(verdict.ScoreOf(c.Credit))
 		if c.Verdict == AC {
 			s.passed++
 		} else {
@@ -71,25 +72,20 @@ func (t *tally) skips(test *Test) bool {
 func (t *tally) result() Result {
 	r := Result{Verdict: cmp.Or(t.failure, AC), Cases: t.cases}
 	for _, s := range t.subtasks {
-		share := s.least
-		if s.Scoring == problem.Each {
-			share = s.sum / float64(s.tests)
-		} else if s.run < s.tests {
-			share = 0
+		var share verdict.Score
+		if s.blocked == 0 && s.Scoring == problem.Each {
+			share = s.sum.Div(s.tests)
+		} else if s.blocked == 0 && s.run == s.tests {
+			share = verdict.ScoreOf(s.least)
 		}
-		if s.blocked != 0 {
-			share = 0
-		}
-		verdict := cmp.Or(s.failure, s.blocked)
+		outcome := cmp.Or(s.failure, s.blocked)
 		if s.passed == s.tests {
-			verdict = cmp.Or(verdict, AC)
+			outcome = cmp.Or(outcome, AC)
 		}
-		r.Subtasks = append(r.Subtasks, SubtaskResult{verdict, round(share * s.Score), s.Score, s.passed, s.tests})
-		r.Score += share * s.Score
+		full := verdict.ScoreOf(s.Score)
+		score := full.Mul(share)
+		r.Subtasks = append(r.Subtasks, SubtaskResult{outcome, score, full, s.passed, s.tests})
+		r.Score = r.Score.Add(score)
 	}
-	r.Score = round(r.Score)
 	return r
 }
-
-// round drops the noise of binary fractions, so that equal scores compare equal.
-func round(score float64) float64 { return math.Round(score*1e6) / 1e6 }

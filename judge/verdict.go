@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"grader/judge/text"
+	"grader/judge/verdict"
 )
 
 // A Verdict is the outcome of a test or a submission. The zero value is none yet.
@@ -51,7 +52,7 @@ func (v *Verdict) UnmarshalText(code []byte) error {
 // A Result is a judged submission.
 type Result struct {
 	Verdict  Verdict // of the first test that failed
-	Score    float64
+	Score    verdict.Score
 	Subtasks []SubtaskResult
 	Cases    []Case // those that were run, in order
 	Tests    int    // in the whole set
@@ -73,7 +74,7 @@ func (r *Result) Failure() *Case {
 // A SubtaskResult is the score of one subtask.
 type SubtaskResult struct {
 	Verdict       Verdict // its own first failure, or else that of a subtask it needs
-	Score, Max    float64
+	Score, Max    verdict.Score
 	Passed, Tests int
 }
 

@@ -19,6 +19,7 @@ import (
 	"grader/judge/contest/sheet"
 	"grader/judge/problem/foreign"
 	"grader/judge/text"
+	"grader/judge/verdict"
 )
 
 type folderGrader struct {
@@ -128,13 +129,13 @@ func (g *folderGrader) juries(dir string) (juries []*judge.Jury, err error) {
 type contestantJSON struct {
 	Contestant string              `json:"contestant"`
 	Rank       int                 `json:"rank"`
-	Score      float64             `json:"score"`
+	Score      verdict.Score       `json:"score"`
 	Problems   map[string]workJSON `json:"problems"`
 }
 
 type workJSON struct {
 	Verdict judge.Verdict `json:"verdict"`
-	Score   float64       `json:"score"`
+	Score   verdict.Score `json:"score"`
 	File    string        `json:"file"`
 }
 
@@ -146,14 +147,14 @@ func (g *folderGrader) show(f *handin.Folder) error {
 	}
 	for _, p := range f.People {
 		one := contestantJSON{p.Name, p.Rank, p.Score, map[string]workJSON{}}
-		row := []cell{right(strconv.Itoa(p.Rank)), left(p.Name), {text: number(p.Score), right: true, paint: g.out.bold}}
+		row := []cell{right(strconv.Itoa(p.Rank)), left(p.Name), {text: p.Score.String(), right: true, paint: g.out.bold}}
 		for i, w := range p.Works {
 			if w == nil {
 				row = append(row, right("-"), left(""))
 				continue
 			}
 			one.Problems[f.Juries[i].Problem.Name] = workJSON{w.Verdict, w.Score, w.File}
-			row = append(row, right(number(w.Score)), g.out.verdictCell(w.Verdict))
+			row = append(row, right(w.Score.String()), g.out.verdictCell(w.Verdict))
 		}
 		list, rows = append(list, one), append(rows, row)
 	}

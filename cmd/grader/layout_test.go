@@ -14,7 +14,7 @@ import (
 func TestImportsPointDown(t *testing.T) {
 	layers := []string{
 		"cmd", "judge/judgetest", "judge/contest", "judge/exchange", "judge/verify", "judge/stress", "judge", "judge/problem", "judge/language",
-		"judge/input", "judge/compare", "judge/sandbox", "judge/cache", "judge/text", "reference", "problems",
+		"judge/input", "judge/compare", "judge/sandbox", "judge/cache", "judge/text", "judge/verdict", "reference", "problems",
 	}
 	layer := func(path string) int {
 		for path = strings.TrimPrefix(path, "grader/"); strings.Count(path, "/") > 1 || strings.HasPrefix(path, "cmd/"); {

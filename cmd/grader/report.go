@@ -11,12 +11,13 @@ import (
 	"grader/judge/problem"
 	"grader/judge/stress"
 	"grader/judge/text"
+	"grader/judge/verdict"
 )
 
 type resultJSON struct {
 	File     string        `json:"file"`
 	Verdict  judge.Verdict `json:"verdict"`
-	Score    float64       `json:"score"`
+	Score    verdict.Score `json:"score"`
 	Message  string        `json:"message,omitempty"`
 	Subtasks []subtaskJSON `json:"subtasks,omitempty"`
 	Cases    []caseJSON    `json:"cases"`
@@ -24,8 +25,8 @@ type resultJSON struct {
 
 type subtaskJSON struct {
 	Verdict judge.Verdict `json:"verdict"`
-	Score   float64       `json:"score"`
-	Max     float64       `json:"max_score"`
+	Score   verdict.Score `json:"score"`
+	Max     verdict.Score `json:"max_score"`
 }
 
 type caseJSON struct {
@@ -58,7 +59,7 @@ func (s *screen) headline(problem, file string, v judge.Verdict, rest string) {
 // result shows all but the failure itself. Where several tests failed, or if
 // verbose, it lists them.
 func (s *screen) result(p *problem.Problem, file string, r judge.Result, verbose bool) {
-	s.headline(p.Name, file, r.Verdict, number(r.Score)+"/"+number(p.MaxScore()))
+	s.headline(p.Name, file, r.Verdict, outOf(r.Score, p.MaxScore()))
 	if r.Verdict == judge.CE {
 		s.printf("\n")
 		s.block("", r.Message)
@@ -86,7 +87,7 @@ func (s *screen) result(p *problem.Problem, file string, r judge.Result, verbose
 	}
 	s.printf("%s; time %s of %s, memory %v of %v\n", summary, duration(cpu), duration(r.TimeLimit), memory, r.MemoryLimit)
 	for i, t := range r.Subtasks {
-		subtasks = append(subtasks, []cell{left(fmt.Sprint("subtask ", i+1)), s.verdictCell(t.Verdict), right(number(t.Score) + "/" + number(t.Max))})
+		subtasks = append(subtasks, []cell{left(fmt.Sprint("subtask ", i+1)), s.verdictCell(t.Verdict), right(outOf(t.Score, t.Max))})
 	}
 	if len(subtasks) > 1 {
 		s.table("  ", subtasks)
@@ -136,3 +137,5 @@ func (a *app) counterexample(found *stress.Counterexample, program, origin strin
 	}
 	return file
 }
+
+func outOf(score, full verdict.Score) string { return score.String() + "/" + full.String() }

@@ -21,6 +21,7 @@ import (
 	"grader/judge/contest"
 	"grader/judge/contest/clics"
 	"grader/judge/text"
+	"grader/judge/verdict"
 )
 
 type submitter struct {
@@ -51,11 +52,11 @@ func (a *app) submitCommand() *cobra.Command {
 }
 
 type submitJSON struct {
-	ID      string        `json:"id"`
-	Problem string        `json:"problem"`
-	Verdict judge.Verdict `json:"verdict,omitempty"`
-	Score   *float64      `json:"score,omitempty"`
-	URL     string        `json:"url"`
+	ID      string         `json:"id"`
+	Problem string         `json:"problem"`
+	Verdict judge.Verdict  `json:"verdict,omitempty"`
+	Score   *verdict.Score `json:"score,omitempty"`
+	URL     string         `json:"url"`
 }
 
 func (s *submitter) run(ctx context.Context, args []string) error {
@@ -95,7 +96,7 @@ func (s *submitter) run(ctx context.Context, args []string) error {
 	case result.Verdict == judge.CE:
 		s.out.headline(result.Problem, source.Name, result.Verdict, "its page has the compiler's messages")
 	case result.Score != nil:
-		s.out.headline(result.Problem, source.Name, result.Verdict, number(*result.Score)+" points")
+		s.out.headline(result.Problem, source.Name, result.Verdict, result.Score.String()+" points")
 	case result.Verdict != 0:
 		s.out.headline(result.Problem, source.Name, result.Verdict, "")
 	}

@@ -127,7 +127,7 @@ func (v *verification) show(p *problem.Problem, r *verify.Report) {
 		}
 		rows = append(rows, []cell{
 			right(fmt.Sprint(n + 1)), left(path.Base(solution.File)), s.verdictCell(solution.Result.Verdict),
-			right(number(solution.Result.Score)), right(duration(slowest)), {text: strip(verdicts), paint: s.faint},
+			right(solution.Result.Score.String()), right(duration(slowest)), {text: strip(verdicts), paint: s.faint},
 		})
 	}
 	if s.table("  ", rows); len(rows) > 0 {

@@ -128,7 +128,7 @@ func TestVerdictsAreTheSameThroughNATS(t *testing.T) {
 				s.must(err)
 				receipt, err := s.as("ann").Submit(t.Context(), one.problem, language.Source{Name: one.file, Language: one.language, Text: code})
 				s.must(err)
-				if got := s.await("ann", receipt); got.Verdict != one.verdict || got.Score != nil && *got.Score != one.score {
+				if got := s.await("ann", receipt); got.Verdict != one.verdict || got.Score != nil && got.Score.Float() != one.score {
 					t.Errorf("%+v: got %v with %v", one, got.Verdict, *got.Score)
 				}
 			}

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"sync"
 
-	"grader/judge/contest/sheet"
 	"grader/judge/contest/standings"
+	"grader/judge/verdict"
 )
 
 // A Board is the standings. Visitors who may see the same share one Board.
@@ -60,7 +60,7 @@ func (v View) rank(teams []*Account, log iter.Seq[Submission], size int) *Board 
 	}
 	slices.Sort(b.Groups)
 	b.Groups = slices.Compact(b.Groups)
-	var full []float64
+	var full []verdict.Score
 	for _, p := range b.Problems {
 		full = append(full, p.MaxScore())
 	}
@@ -97,16 +97,16 @@ func (b *Board) Table() [][]string {
 	table := [][]string{header}
 	for _, row := range b.Rows {
 		team := b.Teams[row.Team]
-		line := []string{strconv.Itoa(row.Rank), team.Name, team.Title(), team.Group, sheet.Number(row.Score)}
+		line := []string{strconv.Itoa(row.Rank), team.Name, team.Title(), team.Group, row.Score.String()}
 		if b.ICPC() {
-			line = append(line, sheet.Number(row.Penalty.Minutes()))
+			line = append(line, strconv.FormatFloat(row.Penalty.Minutes(), 'f', -1, 64))
 		}
 		for _, cell := range row.Cells {
 			switch {
 			case !b.ICPC():
-				line = append(line, sheet.Number(cell.Score))
+				line = append(line, cell.Score.String())
 			case cell.Solved:
-				line = append(line, strconv.Itoa(cell.Tries), sheet.Number(cell.At.Minutes()))
+				line = append(line, strconv.Itoa(cell.Tries), strconv.Itoa(int(cell.At.Minutes())))
 			default:
 				line = append(line, strconv.Itoa(cell.Tries), "")
 			}

@@ -108,7 +108,7 @@ func TestCatalogueSurvivesExport(t *testing.T) {
 func sameResult(t *testing.T, original, again *judge.Jury, s judge.Submission) judge.Result {
 	t.Helper()
 	want, got := must(original.Grade(t.Context(), s)), must(again.Grade(t.Context(), s))
-	if got.Verdict != want.Verdict || got.Score != want.Score {
+	if got.Verdict != want.Verdict || !got.Score.Equal(want.Score) {
 		t.Errorf("%s: %v %v became %v %v", s.Name, want.Verdict, want.Score, got.Verdict, got.Score)
 	}
 	return got
@@ -176,7 +176,7 @@ func TestRefereesAndScoresSurviveExport(t *testing.T) {
 		}
 		original := newJury(t, judgetest.Problem(t, files))
 		for _, format := range c.formats {
-			if got := sameResult(t, original, roundTrip(t, original, format), solution); got.Score != c.score {
+			if got := sameResult(t, original, roundTrip(t, original, format), solution); got.Score.Float() != c.score {
 				t.Errorf("%q as %s scores %v, want %v", c.settings, format, got.Score, c.score)
 			}
 		}

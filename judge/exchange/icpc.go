@@ -228,7 +228,7 @@ func (e *export) planGroups(args []string, groups []group) {
 			own.RequirePass = append(own.RequirePass, e.groupName(number))
 		}
 		put(e.groupName(g.number), own)
-		secret.MaxScore = whole(e.MaxScore())
+		secret.MaxScore = whole(e.MaxScore().Float())
 	}
 	put("sample", icpcGroup{})
 	put("secret", secret)

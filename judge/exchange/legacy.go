@@ -44,9 +44,9 @@ func (e *export) planLegacySettings(current icpcSettings, args []string, groups 
 		putYAML(e, dir+"/testdata.yaml", legacyGroup{onReject, each, fmt.Sprint("0 ", most), flags})
 	}
 	const lenient = "first_error accept_if_any_accepted"
-	put("data", 0, e.MaxScore(), "continue", "ignore_sample")
+	put("data", 0, e.MaxScore().Float(), "continue", "ignore_sample")
 	put("data/sample", 0, 0, "continue", "first_error")
-	put("data/secret", 0, e.MaxScore(), "continue", lenient)
+	put("data/secret", 0, e.MaxScore().Float(), "continue", lenient)
 	for _, g := range groups {
 		e.refuseIf(len(g.Needs) > 0, "a subtask that needs another")
 		if dir := "data/" + e.groupName(g.number); g.Scoring == problem.Each {

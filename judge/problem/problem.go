@@ -15,6 +15,7 @@ import (
 	"grader/judge/input"
 	"grader/judge/input/generate"
 	"grader/judge/text"
+	"grader/judge/verdict"
 	"grader/reference"
 )
 
@@ -76,9 +77,9 @@ func (p *Problem) Describe(format string) (err error) {
 }
 
 // MaxScore is the score of a right solution.
-func (p *Problem) MaxScore() (total float64) {
+func (p *Problem) MaxScore() (total verdict.Score) {
 	for _, s := range p.Subtasks {
-		total += s.Score
+		total = total.Add(verdict.ScoreOf(s.Score))
 	}
 	return total
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"grader/judge/text"
+	"grader/judge/verdict"
 )
 
 // Document returns a Markdown file such as "editorial" in a language such as
@@ -94,7 +95,7 @@ func (p *Problem) Statement(lang string) string {
 			if len(s.Constraints) > 0 {
 				rule = formulas(s.Constraints)
 			}
-			fmt.Fprintf(&b, "%d. %s%s\n", i+1, fmt.Sprintf(words.points, s.Score), rule)
+			fmt.Fprintf(&b, "%d. %s%s\n", i+1, fmt.Sprintf(words.points, verdict.ScoreOf(s.Score)), rule)
 		}
 	}
 	return b.String()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"path"
 	"slices"
 	"strconv"
@@ -70,10 +71,10 @@ func (l Label) String() string {
 
 // Met reports whether a result is what the label says.
 func (l Label) Met(r judge.Result) bool {
-	if l.Partial && r.Score == 0 {
+	if l.Partial && r.Score.IsZero() {
 		return false
 	}
-	return slices.Contains(l.Verdicts, r.Verdict) && (l.Score == nil || *l.Score-0.01 < r.Score && r.Score < *l.Score+0.01)
+	return slices.Contains(l.Verdicts, r.Verdict) && (l.Score == nil || math.Abs(*l.Score-r.Score.Float()) < 0.01)
 }
 
 // list finds the solutions that can be judged here.

@@ -23,6 +23,7 @@ import (
 	"grader/judge/language"
 	"grader/judge/problem"
 	"grader/judge/text"
+	"grader/judge/verdict"
 )
 
 // A stage is a contest that has not started, with the problems sum and echo,
@@ -137,20 +138,20 @@ func (s stage) want(name, path, property, want string) {
 }
 
 // submit leaves the submission waiting if the verdict is 0. Only a WA has part of the score.
-func (s stage) submit(name, problem, file string, verdict judge.Verdict) Receipt {
+func (s stage) submit(name, problem, file string, outcome judge.Verdict) Receipt {
 	s.Helper()
 	receipt, err := s.client(name).Submit(s.Context(), problem, language.Source{Name: file, Text: []byte("by " + name)})
-	if s.must(err); verdict != 0 {
-		s.judge(verdict)
+	if s.must(err); outcome != 0 {
+		s.judge(outcome)
 	}
 	return receipt
 }
 
-func (s stage) judge(verdict judge.Verdict) {
+func (s stage) judge(outcome judge.Verdict) {
 	job, err := s.Take(s.Context(), func(*contest.Problem, string) bool { return true })
 	s.must(err)
-	score := map[judge.Verdict]float64{judge.AC: 100, judge.WA: 100.0 / 3}[verdict]
-	ruling := contest.Ruling{Outcome: store.Outcome{Verdict: verdict, Score: score, CPU: 7123 * time.Microsecond}}
+	score := map[judge.Verdict]verdict.Score{judge.AC: verdict.Points(100), judge.WA: verdict.Points(100).Div(3)}[outcome]
+	ruling := contest.Ruling{Outcome: store.Outcome{Verdict: outcome, Score: score, CPU: 7123 * time.Microsecond}}
 	s.must(s.Record(contest.Finished{Job: job, Ruling: ruling}))
 }
 

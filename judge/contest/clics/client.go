@@ -18,6 +18,7 @@ import (
 	"grader/judge/contest"
 	"grader/judge/contest/standings"
 	"grader/judge/language"
+	"grader/judge/verdict"
 )
 
 // A Client is a contestant. What the server turns down is a *contest.Refusal.
@@ -40,7 +41,7 @@ type Receipt struct {
 // A Judgement is a verdict, with a score unless the rules are ICPC's.
 type Judgement struct {
 	Verdict judge.Verdict
-	Score   *float64
+	Score   *verdict.Score
 }
 
 // Submit sends a source to the server's contest.
@@ -72,7 +73,7 @@ func (c Client) Await(ctx context.Context, r Receipt) (j Judgement, err error) {
 	for began, heard := time.Now(), time.Now(); ; {
 		list, err := call[[]struct {
 			Type  string `json:"judgement_type_id"`
-			Score *float64
+			Score *verdict.Score
 		}](ctx, c, http.MethodGet, "/"+r.Contest+"/judgements?submission_id="+r.ID, nil)
 		// A proxy answers for a server that is down.
 		if refusal, ok := errors.AsType[*contest.Refusal](err); ok && refusal.Status < http.StatusInternalServerError || err != nil && time.Since(heard) > patience {

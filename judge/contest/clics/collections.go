@@ -12,6 +12,7 @@ import (
 	"grader/judge/contest"
 	"grader/judge/contest/standings"
 	"grader/judge/text"
+	"grader/judge/verdict"
 )
 
 // An entry is an object of a collection. It is only built if it is wanted.
@@ -146,7 +147,7 @@ func (a *API) languages(v contest.View) iter.Seq[entry] {
 func problems(v contest.View) iter.Seq[entry] {
 	var list []problemObject
 	for _, p := range v.Problems() {
-		o := problemObject{p.ID, p.Label, p.Title, p.Index, seconds(time.Duration(p.TimeLimit)), int64(p.MemoryLimit / text.MiB), p.TestCount, 0}
+		o := problemObject{p.ID, p.Label, p.Title, p.Index, seconds(time.Duration(p.TimeLimit)), int64(p.MemoryLimit / text.MiB), p.TestCount, verdict.Score{}}
 		if scored(v) {
 			o.MaxScore = p.MaxScore()
 		}
@@ -283,7 +284,7 @@ func rowsOf(b *contest.Board, group string) []row {
 		} else {
 			o.Score.Score = new(r.Score)
 		}
-		if r.Score > 0 {
+		if !r.Score.IsZero() {
 			o.Score.Time = new(relTime(r.Last))
 		}
 		for i := range r.Cells {
@@ -292,7 +293,7 @@ func rowsOf(b *contest.Board, group string) []row {
 			if b.ICPC() {
 				o.Problems[i].Score, o.Problems[i].Solved = nil, &c.Solved
 			}
-			if c.Score > 0 {
+			if !c.Score.IsZero() {
 				o.Problems[i].Time = (*relTime)(&c.At)
 			}
 		}

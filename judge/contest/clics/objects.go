@@ -9,6 +9,7 @@ import (
 
 	"grader/judge"
 	"grader/judge/contest/standings"
+	"grader/judge/verdict"
 )
 
 // An absTime is a TIME, or null if zero.
@@ -95,14 +96,14 @@ type languageObject struct {
 }
 
 type problemObject struct {
-	ID          string  `json:"id"`
-	Label       string  `json:"label"`
-	Name        string  `json:"name"`
-	Ordinal     int     `json:"ordinal"`
-	TimeLimit   float64 `json:"time_limit"`
-	MemoryLimit int64   `json:"memory_limit"`
-	Tests       int     `json:"test_data_count"`
-	MaxScore    float64 `json:"max_score,omitempty"`
+	ID          string        `json:"id"`
+	Label       string        `json:"label"`
+	Name        string        `json:"name"`
+	Ordinal     int           `json:"ordinal"`
+	TimeLimit   float64       `json:"time_limit"`
+	MemoryLimit int64         `json:"memory_limit"`
+	Tests       int           `json:"test_data_count"`
+	MaxScore    verdict.Score `json:"max_score,omitzero"`
 }
 
 type group struct {
@@ -154,15 +155,15 @@ type file struct {
 
 // A judgement has the ID of its submission. A rejudge replaces it.
 type judgement struct {
-	ID               int      `json:"id,string"`
-	Submission       int      `json:"submission_id,string"`
-	Type             string   `json:"judgement_type_id"`
-	Score            *float64 `json:"score,omitempty"`
-	Start            absTime  `json:"start_time"`
-	StartContestTime relTime  `json:"start_contest_time"`
-	End              absTime  `json:"end_time"`
-	EndContestTime   relTime  `json:"end_contest_time"`
-	MaxRunTime       float64  `json:"max_run_time,omitempty"`
+	ID               int            `json:"id,string"`
+	Submission       int            `json:"submission_id,string"`
+	Type             string         `json:"judgement_type_id"`
+	Score            *verdict.Score `json:"score,omitempty"`
+	Start            absTime        `json:"start_time"`
+	StartContestTime relTime        `json:"start_contest_time"`
+	End              absTime        `json:"end_time"`
+	EndContestTime   relTime        `json:"end_contest_time"`
+	MaxRunTime       float64        `json:"max_run_time,omitempty"`
 }
 
 type clarification struct {
@@ -188,19 +189,19 @@ type row struct {
 	Rank  int `json:"rank"`
 	Team  int `json:"team_id,string"`
 	Score struct {
-		Solved    *int     `json:"num_solved,omitempty"`
-		TotalTime *relTime `json:"total_time,omitempty"`
-		Score     *float64 `json:"score,omitempty"`
-		Time      *relTime `json:"time"`
+		Solved    *int           `json:"num_solved,omitempty"`
+		TotalTime *relTime       `json:"total_time,omitempty"`
+		Score     *verdict.Score `json:"score,omitempty"`
+		Time      *relTime       `json:"time"`
 	} `json:"score"`
 	Problems []cell `json:"problems"`
 }
 
 type cell struct {
-	Problem string   `json:"problem_id"`
-	Judged  int      `json:"num_judged"`
-	Pending int      `json:"num_pending"`
-	Solved  *bool    `json:"solved,omitempty"`
-	Score   *float64 `json:"score,omitempty"`
-	Time    *relTime `json:"time,omitempty"`
+	Problem string         `json:"problem_id"`
+	Judged  int            `json:"num_judged"`
+	Pending int            `json:"num_pending"`
+	Solved  *bool          `json:"solved,omitempty"`
+	Score   *verdict.Score `json:"score,omitempty"`
+	Time    *relTime       `json:"time,omitempty"`
 }

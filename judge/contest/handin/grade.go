@@ -2,10 +2,8 @@ package handin
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -115,13 +113,13 @@ func (f *Folder) rank() {
 	for _, p := range f.People {
 		for _, w := range p.Works {
 			if w != nil {
-				p.Score = math.Round((p.Score+w.Score)*1e6) / 1e6
+				p.Score = p.Score.Add(w.Score)
 			}
 		}
 	}
-	slices.SortStableFunc(f.People, func(a, b *Person) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortStableFunc(f.People, func(a, b *Person) int { return b.Score.Compare(a.Score) })
 	for i, p := range f.People {
-		if p.Rank = i + 1; i > 0 && p.Score == f.People[i-1].Score {
+		if p.Rank = i + 1; i > 0 && p.Score.Equal(f.People[i-1].Score) {
 			p.Rank = f.People[i-1].Rank
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"grader/judge"
 	"grader/judge/language"
 	"grader/judge/text"
+	"grader/judge/verdict"
 )
 
 // MaxSource is the size past which a file is not taken for a source.
@@ -35,7 +36,7 @@ type Person struct {
 	Name  string
 	Works []*Work // for each problem; nil where nothing was handed in
 	Rank  int
-	Score float64
+	Score verdict.Score
 }
 
 // A Work is a source and, once graded, its result.

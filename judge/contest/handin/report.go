@@ -5,8 +5,6 @@ import (
 	"html/template"
 	"io"
 	"strconv"
-
-	"grader/judge/contest/sheet"
 )
 
 // Table returns the results for a spreadsheet.
@@ -16,12 +14,12 @@ func (f *Folder) Table() [][]string {
 		table[0] = append(table[0], jury.Problem.Name, jury.Problem.Name+" verdict")
 	}
 	for _, p := range f.People {
-		row := []string{strconv.Itoa(p.Rank), p.Name, sheet.Number(p.Score)}
+		row := []string{strconv.Itoa(p.Rank), p.Name, p.Score.String()}
 		for _, w := range p.Works {
 			if w == nil {
 				w = new(Work)
 			}
-			row = append(row, sheet.Number(w.Score), w.Verdict.String())
+			row = append(row, w.Score.String(), w.Verdict.String())
 		}
 		table = append(table, row)
 	}
@@ -33,5 +31,5 @@ var report string
 
 // WriteHTML writes the results as a page that needs no other file.
 func (f *Folder) WriteHTML(w io.Writer) error {
-	return template.Must(template.New("").Funcs(template.FuncMap{"number": sheet.Number}).Parse(report)).Execute(w, f)
+	return template.Must(template.New("").Parse(report)).Execute(w, f)
 }

@@ -6,9 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -82,6 +80,3 @@ func Write(w io.Writer, rows [][]string) error {
 	out.Flush()
 	return out.Error()
 }
-
-// Number writes a score to at most two places.
-func Number(x float64) string { return strconv.FormatFloat(math.Round(x*100)/100, 'f', -1, 64) }

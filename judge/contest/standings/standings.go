@@ -5,12 +5,12 @@ package standings
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"grader/judge"
+	"grader/judge/verdict"
 )
 
 // A Kind is a family of contest rules.
@@ -44,8 +44,8 @@ type Run struct {
 	Team, Problem int // from 0
 	At            time.Duration
 	Verdict       judge.Verdict
-	Score         float64
-	Subtasks      []float64
+	Score         verdict.Score
+	Subtasks      []verdict.Score
 }
 
 // A Cell is one team's work on one problem. Runs after it is solved are left
@@ -54,10 +54,10 @@ type Cell struct {
 	Judged, Pending int
 	Tries           int // the judged runs that compiled
 	Solved, First   bool
-	Score           float64
+	Score           verdict.Score
 	At              time.Duration // when it was solved, or the score last changed
 
-	subtasks []float64
+	subtasks []verdict.Score
 }
 
 // A Row is one team's standing.
@@ -65,7 +65,7 @@ type Row struct {
 	Team, Rank int
 	Solved     int
 	Penalty    time.Duration
-	Score      float64       // points, or under ICPC rules the problems solved
+	Score      verdict.Score // points, or under ICPC rules the problems solved
 	Last       time.Duration // when the score last changed
 	Cells      []Cell
 	Progress   []Step
@@ -74,13 +74,13 @@ type Row struct {
 // A Step is a change of a team's score.
 type Step struct {
 	At    time.Duration
-	Score float64
+	Score verdict.Score
 }
 
 // Compute ranks teams 0 to teams-1 on problems with the given full scores.
 // Runs count in order of time, whenever they were judged. Equal teams share a
 // rank and keep their order.
-func Compute(rules Rules, teams int, full []float64, runs []Run) []Row {
+func Compute(rules Rules, teams int, full []verdict.Score, runs []Run) []Row {
 	byTime := func(a, b Run) int { return cmp.Compare(a.At, b.At) }
 	if !slices.IsSortedFunc(runs, byTime) {
 		runs = slices.SortedStableFunc(slices.Values(runs), byTime)
@@ -101,12 +101,12 @@ func Compute(rules Rules, teams int, full []float64, runs []Run) []Row {
 		cell.add(rules, run, full[run.Problem])
 		cell.First = cell.Solved && !claimed[run.Problem] && rules.Kind != OI
 		claimed[run.Problem] = claimed[run.Problem] || cell.Solved || cell.Pending > 0
-		if cell.Score != before {
+		if !cell.Score.Equal(before) {
 			if cell.At = run.At; rules.Kind == ICPC {
 				cell.At = run.At.Truncate(time.Minute)
 				row.Penalty += cell.At + time.Duration(cell.Tries-1)*rules.Penalty
 			}
-			row.Score, row.Last = round(row.Score+cell.Score-before), cell.At
+			row.Score, row.Last = row.total(), cell.At
 			row.Progress = append(row.Progress, Step{run.At, row.Score})
 		}
 	}
@@ -114,10 +114,10 @@ func Compute(rules Rules, teams int, full []float64, runs []Run) []Row {
 	return rows
 }
 
-func (c *Cell) add(rules Rules, run Run, full float64) {
+func (c *Cell) add(rules Rules, run Run, full verdict.Score) {
 	if run.Verdict == 0 || run.Verdict == judge.JE {
 		if c.Pending++; rules.Kind == OI {
-			c.Score, c.Solved = 0, false
+			c.Score, c.Solved = verdict.Score{}, false
 		}
 		return
 	}
@@ -127,37 +127,41 @@ func (c *Cell) add(rules Rules, run Run, full float64) {
 	switch {
 	case rules.Kind == ICPC:
 		if c.Solved = run.Verdict == judge.AC; c.Solved {
-			c.Score = 1
+			c.Score = verdict.Points(1)
 		}
 		return
 	case rules.Kind == OI:
 		c.Score = run.Score
 	case rules.BestRun:
-		c.Score = max(c.Score, run.Score)
+		c.Score = verdict.Max(c.Score, run.Score)
 	default:
-		c.Score = max(run.Score, c.improve(run.Subtasks))
+		c.Score = verdict.Max(verdict.Max(c.Score, run.Score), c.improve(run.Subtasks))
 	}
-	c.Solved = c.Score > 0 && c.Score >= round(full)
+	c.Solved = !c.Score.IsZero() && c.Score.Compare(full) >= 0
 }
 
 // improve returns the sum of each subtask's best.
-func (c *Cell) improve(subtasks []float64) (sum float64) {
-	c.subtasks = append(c.subtasks, make([]float64, max(0, len(subtasks)-len(c.subtasks)))...)
+func (c *Cell) improve(subtasks []verdict.Score) verdict.Score {
+	c.subtasks = append(c.subtasks, make([]verdict.Score, max(0, len(subtasks)-len(c.subtasks)))...)
 	for i, score := range subtasks {
-		c.subtasks[i] = max(c.subtasks[i], score)
+		c.subtasks[i] = verdict.Max(c.subtasks[i], score)
 	}
-	for _, best := range c.subtasks {
-		sum += best
+	return verdict.Sum(c.subtasks)
+}
+
+func (r *Row) total() (sum verdict.Score) {
+	for i := range r.Cells {
+		sum = sum.Add(r.Cells[i].Score)
 	}
-	return max(c.Score, round(sum))
+	return sum
 }
 
 func rank(rules Rules, rows []Row) {
 	order := func(a, b Row) int {
 		if rules.Kind == ICPC {
-			return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Penalty, b.Penalty), cmp.Compare(a.Last, b.Last))
+			return cmp.Or(b.Score.Compare(a.Score), cmp.Compare(a.Penalty, b.Penalty), cmp.Compare(a.Last, b.Last))
 		}
-		return cmp.Compare(b.Score, a.Score)
+		return b.Score.Compare(a.Score)
 	}
 	slices.SortFunc(rows, func(a, b Row) int { return cmp.Or(order(a, b), a.Team-b.Team) })
 	for i := range rows {
@@ -172,6 +176,3 @@ func rank(rules Rules, rows []Row) {
 		}
 	}
 }
-
-// round drops the noise of binary fractions, so that equal scores tie.
-func round(score float64) float64 { return math.Round(score*1e6) / 1e6 }

@@ -14,6 +14,7 @@ import (
 
 	"grader/judge"
 	"grader/judge/judgetest"
+	"grader/judge/verdict"
 )
 
 func readTable(t *testing.T, dir, name string) [][]string {
@@ -56,16 +57,16 @@ func TestPublishedContests(t *testing.T) {
 					run.Verdict = judge.WA
 				}
 				if contest.rules.Kind == IOI {
-					run.Score = number(record[4])
+					run.Score = verdict.ScoreOf(number(record[4]))
 					for points := range strings.FieldsSeq(record[5]) {
-						run.Subtasks = append(run.Subtasks, number(points))
+						run.Subtasks = append(run.Subtasks, verdict.ScoreOf(number(points)))
 					}
 				}
 				runs = append(runs, run)
 			}
-			full := make([]float64, 26)
+			full := make([]verdict.Score, 26)
 			for i := range full {
-				full[i] = 100
+				full[i] = verdict.Points(100)
 			}
 			rows := Compute(contest.rules, len(teams), full, runs)
 			byTeam := map[int]Row{}
@@ -76,9 +77,9 @@ func TestPublishedContests(t *testing.T) {
 				row := byTeam[teams[record[1]]]
 				got := []float64{float64(row.Solved), row.Penalty.Minutes()}
 				if contest.rules.Kind == IOI {
-					got = []float64{row.Score}
+					got = []float64{row.Score.Float()}
 					for _, cell := range row.Cells[:len(record)-3] {
-						got = append(got, cell.Score)
+						got = append(got, cell.Score.Float())
 					}
 				}
 				for k, want := range record[2:] {
@@ -95,11 +96,12 @@ func TestPublishedContests(t *testing.T) {
 }
 
 func TestCell(t *testing.T) {
-	run := func(minute int, v judge.Verdict, subtasks ...float64) Run {
-		r := Run{At: time.Duration(minute) * time.Minute, Verdict: v, Subtasks: subtasks}
+	run := func(minute int, v judge.Verdict, subtasks ...int) Run {
+		r := Run{At: time.Duration(minute) * time.Minute, Verdict: v}
 		for _, points := range subtasks {
-			r.Score += points
+			r.Subtasks = append(r.Subtasks, verdict.Points(points))
 		}
+		r.Score = verdict.Sum(r.Subtasks)
 		return r
 	}
 	halves := []Run{run(1, judge.WA, 60, 0), run(2, judge.WA, 0, 40)}
@@ -109,17 +111,35 @@ func TestCell(t *testing.T) {
 		want  Cell
 	}{
 		"order of time": {Rules{Kind: ICPC}, []Run{run(9, judge.WA), run(5, judge.AC), run(1, judge.CE), run(2, judge.TLE)},
-			Cell{Judged: 3, Tries: 2, Solved: true, First: true, Score: 1, At: 5 * time.Minute}},
+			Cell{Judged: 3, Tries: 2, Solved: true, First: true, Score: verdict.Points(1), At: 5 * time.Minute}},
 		"an earlier pending run holds back the first solve": {Rules{Kind: ICPC}, []Run{run(1, judge.JE), run(2, judge.AC), run(3, 0)},
-			Cell{Judged: 1, Pending: 1, Tries: 1, Solved: true, Score: 1, At: 2 * time.Minute}},
-		"best of each subtask": {Rules{Kind: IOI}, halves, Cell{Judged: 2, Tries: 2, Solved: true, First: true, Score: 100, At: 2 * time.Minute}},
-		"best run":             {Rules{Kind: IOI, BestRun: true}, halves, Cell{Judged: 2, Tries: 2, Score: 60, At: time.Minute}},
-		"last run":             {Rules{Kind: OI}, []Run{run(1, judge.AC, 60, 40), halves[1]}, Cell{Judged: 2, Tries: 2, Score: 40, At: 2 * time.Minute}},
+			Cell{Judged: 1, Pending: 1, Tries: 1, Solved: true, Score: verdict.Points(1), At: 2 * time.Minute}},
+		"best of each subtask": {Rules{Kind: IOI}, halves, Cell{Judged: 2, Tries: 2, Solved: true, First: true, Score: verdict.Points(100), At: 2 * time.Minute}},
+		"best run":             {Rules{Kind: IOI, BestRun: true}, halves, Cell{Judged: 2, Tries: 2, Score: verdict.Points(60), At: time.Minute}},
+		"last run":             {Rules{Kind: OI}, []Run{run(1, judge.AC, 60, 40), halves[1]}, Cell{Judged: 2, Tries: 2, Score: verdict.Points(40), At: 2 * time.Minute}},
 		"last run pending":     {Rules{Kind: OI}, []Run{run(1, judge.AC, 60, 40), run(2, 0)}, Cell{Judged: 1, Pending: 1, Tries: 1, At: 2 * time.Minute}},
 	} {
-		row := Compute(c.rules, 1, []float64{100}, c.runs)[0]
-		if diff := cmp.Diff(c.want, row.Cells[0], cmpopts.IgnoreUnexported(Cell{})); diff != "" || row.Score != c.want.Score {
+		row := Compute(c.rules, 1, []verdict.Score{verdict.Points(100)}, c.runs)[0]
+		if diff := cmp.Diff(c.want, row.Cells[0], cmpopts.IgnoreUnexported(Cell{})); diff != "" || !row.Score.Equal(c.want.Score) {
 			t.Errorf("%s: total %v\n%s", name, row.Score, diff)
+		}
+	}
+}
+
+func TestThirdsAddUp(t *testing.T) {
+	var zero verdict.Score
+	full, third := verdict.Points(100), verdict.Points(100).Div(3)
+	run := func(team, problem int, subtasks ...verdict.Score) Run {
+		return Run{Team: team, Problem: problem, Verdict: judge.WA, Score: verdict.Sum(subtasks), Subtasks: subtasks}
+	}
+	rows := Compute(Rules{Kind: IOI}, 3, []verdict.Score{full, full, full}, []Run{
+		run(0, 0, third), run(0, 1, third), run(0, 2, third),
+		run(1, 0, full),
+		run(2, 1, third, zero, zero), run(2, 1, zero, third, third),
+	})
+	for i, solved := range []int{0, 1, 1} {
+		if row := rows[i]; row.Rank != 1 || row.Solved != solved {
+			t.Errorf("team %d has rank %d and %d solved", row.Team, row.Rank, row.Solved)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"grader/judge"
 	"grader/judge/text"
+	"grader/judge/verdict"
 )
 
 // A Submission is a line of the log.
@@ -27,8 +28,8 @@ func (s *Submission) Waiting() bool { return s.Judged < s.Attempt }
 // An Outcome is as much of a result as lists and standings need.
 type Outcome struct {
 	Verdict      judge.Verdict
-	Score        float64
-	Subtasks     []float64
+	Score        verdict.Score
+	Subtasks     []verdict.Score
 	CPU          time.Duration // the most of any test
 	Memory       text.Size
 	Began, Ended time.Time
@@ -58,14 +59,14 @@ type Hunt struct {
 }
 
 func (s *Submission) scan(rows *sql.Rows) error {
-	return rows.Scan(&s.ID, &s.Account, &s.Problem, &s.Language, &s.File, instant{&s.Time}, &s.Counts, &s.Attempt, &s.Judged, asJSON(&s.Outcome))
+	return rows.Scan(&s.ID, &s.Account, &s.Problem, &s.Language, &s.File, instant{&s.Time}, &s.Counts, &s.Attempt, &s.Judged, outcomeColumn{&s.Outcome})
 }
 
 // AddSubmission appends to the log.
 func (s *Store) AddSubmission(sub Submission, source []byte) error {
 	return s.write(func(tx *sql.Tx) error {
 		if _, err := tx.Exec(`INSERT INTO submissions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, sub.ID, sub.Account, sub.Problem,
-			sub.Language, sub.File, instant{&sub.Time}, sub.Counts, sub.Attempt, sub.Judged, asJSON(&sub.Outcome)); err != nil {
+			sub.Language, sub.File, instant{&sub.Time}, sub.Counts, sub.Attempt, sub.Judged, outcomeColumn{&sub.Outcome}); err != nil {
 			return err
 		}
 		_, err := tx.Exec(`INSERT INTO sources VALUES (?, ?)`, sub.ID, source)
@@ -96,7 +97,7 @@ func (s *Store) Record(results []Result) error {
 		report, err := tx.Prepare(`INSERT OR REPLACE INTO reports (submission, report) VALUES (?, ?)`)
 		for i := 0; i < len(results) && err == nil; i++ {
 			r := &results[i]
-			if _, err = judged.Exec(r.Attempt, asJSON(&r.Outcome), r.ID); err == nil {
+			if _, err = judged.Exec(r.Attempt, outcomeColumn{&r.Outcome}, r.ID); err == nil {
 				_, err = report.Exec(r.ID, asJSON(&r.Report))
 			}
 		}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"grader/judge/contest"
-	"grader/judge/contest/sheet"
 	"grader/judge/contest/standings"
+	"grader/judge/verdict"
 )
 
 // A chart shows how the leaders' scores grew. Its coordinates are percentages.
@@ -30,7 +30,7 @@ func newChart(b *contest.Board, rows []standings.Row) *chart {
 	rows = rows[:min(leaders, len(rows))]
 	for _, row := range rows {
 		for _, step := range row.Progress {
-			minutes, top = max(minutes, step.At.Minutes()), max(top, step.Score)
+			minutes, top = max(minutes, step.At.Minutes()), max(top, step.Score.Float())
 		}
 	}
 	if top == 0 {
@@ -43,7 +43,7 @@ func newChart(b *contest.Board, rows []standings.Row) *chart {
 		c.Times = append(c.Times, tick{100 * t / width, fmt.Sprintf("%d:%02d", int(t)/60, int(t)%60)})
 	}
 	for _, score := range scores {
-		c.Scores = append(c.Scores, tick{100 - 100*score/height, sheet.Number(score)})
+		c.Scores = append(c.Scores, tick{100 - 100*score/height, verdict.ScoreOf(score).String()})
 	}
 	for i, row := range rows {
 		// A small offset keeps equal scores from hiding each other.
@@ -51,7 +51,7 @@ func newChart(b *contest.Board, rows []standings.Row) *chart {
 		offset := 0.9 * float64(i)
 		fmt.Fprintf(&path, "M0 %.1f", 100+offset/3)
 		for _, step := range row.Progress {
-			fmt.Fprintf(&path, "H%.1fV%.1f", 100*step.At.Minutes()/width, 100-100*step.Score/height+offset)
+			fmt.Fprintf(&path, "H%.1fV%.1f", 100*step.At.Minutes()/width, 100-100*step.Score.Float()/height+offset)
 		}
 		if len(row.Progress) > 0 {
 			c.Series = append(c.Series, series{b.Teams[row.Team].Title(), path.String() + "H100"})

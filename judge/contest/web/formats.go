@@ -10,13 +10,11 @@ import (
 	"time"
 
 	"grader/judge/contest"
-	"grader/judge/contest/sheet"
 )
 
 // formats are the templates' functions.
 func formats() template.FuncMap {
 	return template.FuncMap{
-		"number":  sheet.Number,
 		"clock":   clock,
 		"cells":   cells,
 		"minutes": func(d time.Duration) int { return int(d.Minutes()) },

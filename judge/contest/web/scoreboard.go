@@ -67,9 +67,9 @@ func cells(icpc bool, row standings.Row) template.HTML {
 	for _, c := range row.Cells {
 		class, top, tries := "failed", "–", c.Tries
 		if !icpc {
-			top = sheet.Number(c.Score)
+			top = c.Score.String()
 		} else if c.Solved {
-			top = sheet.Number(c.At.Minutes())
+			top = fmt.Sprint(int(c.At.Minutes()))
 		}
 		below := fmt.Sprint(tries, " tries")
 		if tries == 1 {
@@ -81,10 +81,10 @@ func cells(icpc bool, row standings.Row) template.HTML {
 		case c.Solved:
 			class = "solved"
 		case c.Pending > 0:
-			if class, below = "open", fmt.Sprintf("%d + %d", tries, c.Pending); c.Score == 0 {
+			if class, below = "open", fmt.Sprintf("%d + %d", tries, c.Pending); c.Score.IsZero() {
 				top = "?"
 			}
-		case c.Score > 0:
+		case !c.Score.IsZero():
 			class = "partial"
 		case c.Judged == 0:
 			b.WriteString("<td></td>")
