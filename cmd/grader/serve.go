@@ -145,9 +145,12 @@ func (s *server) open(ctx context.Context, log *slog.Logger) (*contest.Contest, 
 	}
 	s.err.status("preparing the problems")
 	defer s.err.clearProgress()
-	c, err := contest.Open(ctx, settings, contest.Options{Data: s.data, Judge: j, Log: log, Open: func(name string) (*problem.Problem, error) {
-		return s.openProblem(s.contestProblem(name), problemFlags{})
-	}})
+	c, err := contest.Open(ctx, settings, contest.Options{
+		Data: s.data, Home: s.besideConfig("."), Judge: j, Log: log,
+		Open: func(name string) (*problem.Problem, error) {
+			return s.openProblem(s.contestProblem(name), problemFlags{})
+		},
+	})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -27,19 +27,58 @@ type Phase struct {
 // Running reports whether submissions count.
 func (p Phase) Running() bool { return p.Started && !p.Ended }
 
-func (s *Settings) clock(t store.Timing, now time.Time) Clock {
-	k := Clock{Start: cmp.Or(t.Started, s.Start.Time), Freeze: t.Frozen, Thawed: t.Thawed, Duration: max(0, time.Duration(s.Duration)+t.Extra)}
+func clockAt(t store.Timing, now time.Time) Clock {
+	k := Clock{Start: cmp.Or(t.Started, t.Plan.Start), Freeze: t.Frozen, Thawed: t.Thawed}
+	k.Duration = max(0, t.Plan.Duration+t.Extra)
 	if k.Start.IsZero() {
 		return k
 	}
 	k.End = k.Start.Add(k.Duration)
-	if k.Freeze.IsZero() && s.Freeze > 0 && !t.CutShort {
-		k.Freeze = k.End.Add(-time.Duration(s.Freeze))
+	if k.Freeze.IsZero() && t.Plan.Freeze > 0 && !t.CutShort {
+		k.Freeze = k.End.Add(-t.Plan.Freeze)
 	}
 	k.Started, k.Ended = !now.Before(k.Start), !now.Before(k.End)
 	k.Frozen = !k.Freeze.IsZero() && !now.Before(k.Freeze) && k.Thawed.IsZero()
-	k.Sealed = s.Rules == standings.OI && k.Running()
+	k.Sealed = standings.Kind(t.Plan.Rules) == standings.OI && k.Running()
 	return k
+}
+
+// replanFreeze follows every change to the end or to the planned freeze, given
+// the clock before it. A freeze in force stays where it is, since moving it would
+// show what it hides. A contest that goes on has its planned freeze still to come.
+func replanFreeze(t *store.Timing, before Clock, now time.Time) {
+	if !before.Freeze.After(now) {
+		t.Frozen = before.Freeze
+	}
+	after := clockAt(*t, now)
+	if after.Ended {
+		return
+	}
+	t.CutShort = false
+	if before.Frozen || t.Plan.Freeze == 0 {
+		return
+	}
+	t.Frozen, t.Thawed = time.Time{}, time.Time{}
+	if shown := before.Ended || !before.Thawed.IsZero(); shown && after.End.Add(-t.Plan.Freeze).Before(now) {
+		t.Frozen = now
+	}
+}
+
+// setTiming saves a timing and puts the state under it.
+func (c *Contest) setTiming(s *state, t store.Timing, now time.Time) error {
+	t.Changed = now
+	if err := c.store.SetTiming(t); err != nil {
+		return err
+	}
+	s.timing, s.Clock = t, clockAt(t, now)
+	s.newEpoch()
+	if c.clockFile == "" || !s.Started {
+		return nil
+	}
+	if err := c.clockFile.Write(t); err != nil {
+		c.log.Warn("the clock is kept only in the database, so a backup would turn it back", "error", err)
+	}
+	return nil
 }
 
 // retime lets the organiser edit the timing.
@@ -48,13 +87,11 @@ func (v View) retime(edit func(t *store.Timing, k Clock, now time.Time) (refusal
 		return err
 	}
 	return v.contest.change(func(s *state) error {
-		now := time.Now().Round(0)
-		if refusal := edit(&s.timing, s.Clock, now); refusal != "" {
+		t, now := s.timing, time.Now().Round(0)
+		if refusal := edit(&t, clockAt(t, now), now); refusal != "" {
 			return Refuse(http.StatusConflict, "%s", refusal)
 		}
-		s.Clock = v.Settings.clock(s.timing, now)
-		s.newEpoch()
-		return v.contest.store.SetTiming(s.timing)
+		return v.contest.setTiming(s, t, now)
 	})
 }
 
@@ -75,10 +112,8 @@ func (v View) Extend(by time.Duration) error {
 		if by <= 0 || by > maxDuration-k.Duration {
 			return "Give a positive number of minutes."
 		}
-		if !k.Freeze.After(now) {
-			t.Frozen = k.Freeze // moving it would show what it hides
-		}
 		t.Extra += by
+		replanFreeze(t, k, now)
 		return ""
 	})
 }
@@ -89,10 +124,8 @@ func (v View) EndNow() error {
 		if !k.Running() {
 			return "The contest is not running."
 		}
-		if !k.Freeze.After(now) {
-			t.Frozen = k.Freeze
-		}
 		t.Extra, t.CutShort = t.Extra-k.End.Sub(now), true
+		replanFreeze(t, k, now)
 		return ""
 	})
 }
@@ -114,7 +147,7 @@ func (v View) Thaw() error {
 		if !k.Frozen {
 			return "The scoreboard is not frozen."
 		}
-		if k.Running() && now.Before(k.End.Add(-time.Duration(v.Settings.Freeze))) {
+		if k.Running() && now.Before(k.End.Add(-t.Plan.Freeze)) {
 			t.Frozen = time.Time{}
 		} else {
 			t.Thawed = now

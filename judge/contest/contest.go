@@ -38,6 +38,7 @@ import (
 // Options are what a contest needs from its surroundings.
 type Options struct {
 	Data  string // the folder of the database
+	Home  string // a folder that outlasts a restore, for the clock file; may be empty
 	Judge *judge.Judge
 	Open  func(name string) (*problem.Problem, error) // called again for a rejudge
 	Log   *slog.Logger
@@ -53,6 +54,8 @@ type Contest struct {
 	log   *slog.Logger
 	store *store.Store
 	seed  uint64
+
+	clockFile store.ClockFile // empty if there is none
 
 	writing sync.Mutex
 	current atomic.Pointer[state]
@@ -102,20 +105,22 @@ func Open(ctx context.Context, settings Settings, o Options) (_ *Contest, err er
 		return nil, err
 	}
 	c.current.Store(&state{superseded: make(chan struct{})})
-	if err := c.change(func(s *state) error { return c.load(ctx, s) }); err != nil {
+	if err := c.change(func(s *state) error { return c.load(ctx, s, o.Home) }); err != nil {
 		c.Close()
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *Contest) load(ctx context.Context, s *state) error {
+func (c *Contest) load(ctx context.Context, s *state, home string) error {
 	held, err := c.store.Load()
 	if err != nil {
 		return err
 	}
 	c.seed, s.timing, s.roster = held.Seed, held.Timing, held.Roster
-	s.Clock = c.Settings.clock(s.timing, time.Now())
+	if home != "" {
+		c.clockFile = store.ClockFileIn(home, c.Settings.ID, c.seed)
+	}
 	for i := range c.Settings.Problems {
 		p, err := c.prepare(ctx, i)
 		if err != nil {
@@ -136,8 +141,7 @@ func (c *Contest) load(ctx context.Context, s *state) error {
 			c.queue.add(submission)
 		}
 	}
-	s.newEpoch()
-	return nil
+	return c.resume(s, time.Now().Round(0))
 }
 
 // chooseLanguages returns the listed languages, or else the installed ones.
@@ -182,7 +186,7 @@ func (c *Contest) change(edit func(*state) error) error {
 	old, now := c.current.Load(), time.Now()
 	next := *old
 	next.revision, next.superseded = max(old.revision+1, Revision(now.UnixNano())), make(chan struct{})
-	if next.Clock = c.Settings.clock(next.timing, now); next.Phase != old.Phase {
+	if next.Clock = clockAt(next.timing, now); next.Phase != old.Phase {
 		next.newEpoch()
 	}
 	if err := edit(&next); err != nil {
@@ -198,7 +202,7 @@ func (c *Contest) Refresh() { c.change(func(*state) error { return nil }) }
 
 // now returns the current state, having first moved it into the current phase.
 func (c *Contest) now() *state {
-	if s := c.current.Load(); s.Phase != c.Settings.clock(s.timing, time.Now()).Phase {
+	if s := c.current.Load(); s.Phase != clockAt(s.timing, time.Now()).Phase {
 		c.Refresh()
 	}
 	return c.current.Load()

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math/rand/v2"
 	"net/url"
 	"os"
@@ -72,7 +73,9 @@ func (s *Store) open(path, id string) error {
 	if err != nil {
 		return err
 	}
-	f.Close()
+	if err := errors.Join(dropStaleLog(f), f.Close()); err != nil {
+		return err
+	}
 	address := "file:" + url.PathEscape(path) + "?_pragma=busy_timeout(10000)"
 	if s.writer, err = sql.Open("sqlite", address+"&_pragma=journal_mode(wal)&_pragma=synchronous(full)&_pragma=foreign_keys(on)"); err != nil {
 		return err
@@ -103,6 +106,23 @@ func (s *Store) open(path, id string) error {
 	})
 }
 
+// dropStaleLog removes the write-ahead log of a database that has since been
+// replaced by a copy. SQLite would replay it into the copy, and corrupt that.
+// A backup or a closed database says in its header that it has no log.
+func dropStaleLog(database *os.File) error {
+	const versionOffset, withoutLog = 18, 1
+	var version [1]byte
+	if _, err := database.ReadAt(version[:], versionOffset); err != nil || version[0] != withoutLog {
+		return nil
+	}
+	for _, suffix := range []string{"-wal", "-shm"} {
+		if err := os.Remove(database.Name() + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
 func migrate(tx *sql.Tx) error {
 	var version int
 	steps, _ := migrations.ReadDir("migrations")
@@ -123,12 +143,14 @@ func migrate(tx *sql.Tx) error {
 	return nil
 }
 
-// Close releases the folder.
+// Close releases the folder, and leaves the database as whole as a backup.
 func (s *Store) Close() (err error) {
-	for _, db := range []*sql.DB{s.readers, s.writer} {
-		if db != nil {
-			err = errors.Join(err, db.Close())
-		}
+	if s.readers != nil {
+		err = s.readers.Close()
+	}
+	if s.writer != nil {
+		s.writer.Exec(`PRAGMA journal_mode = delete`) // if it fails, the log stays and is still valid
+		err = errors.Join(err, s.writer.Close())
 	}
 	return errors.Join(err, s.lock.Close())
 }
@@ -143,13 +165,6 @@ func (s *Store) write(change func(*sql.Tx) error) error {
 		return err
 	}
 	return tx.Commit()
-}
-
-// Timing is what the organiser has done to the clock.
-type Timing struct {
-	Started, Frozen, Thawed time.Time
-	Extra                   time.Duration // may be negative
-	CutShort                bool          // it was ended early, which cancels a planned freeze
 }
 
 // Contents are all that a contest holds but sources and reports. Each list is
@@ -187,12 +202,6 @@ func all[T any](s *Store, query string, scan func(*T, *sql.Rows) error) (list []
 		list = append(list, item)
 	}
 	return list, rows.Err()
-}
-
-// SetTiming replaces the timing.
-func (s *Store) SetTiming(t Timing) error {
-	_, err := s.writer.Exec(`UPDATE contest SET timing = ?`, asJSON(&t))
-	return err
 }
 
 // Backup returns a consistent copy of the database, while writing goes on.

@@ -1,0 +1,93 @@
+package contest
+
+import (
+	"log/slog"
+	"testing"
+	"time"
+
+	"grader/judge"
+	"grader/judge/judgetest"
+	"grader/judge/language"
+	"grader/judge/problem"
+	"grader/judge/text"
+)
+
+// A fixture is a contest that can be restarted. Account 1 is the organiser's, and 2 is ann's.
+type fixture struct {
+	*Contest
+	t       *testing.T
+	next    Settings // for the next start
+	options Options
+	title   string // of every problem
+}
+
+// newFixture opens a contest of one hour, with the settings as edit leaves them.
+func newFixture(t *testing.T, edit func(*Settings)) *fixture {
+	t.Helper()
+	f := &fixture{t: t, title: "Title"}
+	f.next = Settings{Duration: text.Duration(time.Hour), Problems: []string{"a", "b"}, Languages: []string{"c"}}
+	if edit != nil {
+		edit(&f.next)
+	}
+	f.options = Options{
+		Data: t.TempDir(), Home: t.TempDir(), Judge: judgetest.Judge(t, judge.Settings{}),
+		Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		Open: func(string) (*problem.Problem, error) {
+			return judgetest.Problem(t, map[string]string{
+				problem.SettingsFile: "time_limit = '1s'\nmemory_limit = '64MiB'\ntitle = '" + f.title + "'",
+				"tests/1.in":         "", "tests/1.ans": "",
+			}), nil
+		},
+	}
+	t.Cleanup(f.stop)
+	f.must(f.restart())
+	_, err := f.OrganiserPassword(false)
+	f.must(err)
+	f.must(f.add("name\nann"))
+	return f
+}
+
+func (f *fixture) must(err error) {
+	if f.t.Helper(); err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+func (f *fixture) stop() {
+	if f.Contest != nil {
+		f.must(f.Close())
+		f.Contest = nil
+	}
+}
+
+func (f *fixture) restart() (err error) {
+	f.stop()
+	f.Contest, err = Open(f.t.Context(), f.next, f.options)
+	return err
+}
+
+func (f *fixture) organiser() View { return f.View(1) }
+
+// add imports accounts on the Accounts page.
+func (f *fixture) add(roster string) error {
+	_, err := f.organiser().Import("a.csv", []byte(roster))
+	return err
+}
+
+// submit sends ann's program for the problem a.
+func (f *fixture) submit() Submission {
+	f.t.Helper()
+	s, err := f.View(2).Submit("a", language.Source{Language: "c", Text: []byte("int main() {}")})
+	f.must(err)
+	return s
+}
+
+// rule gives the next job a ruling.
+func (f *fixture) rule(r Ruling) {
+	f.t.Helper()
+	job, err := f.Take(f.t.Context(), func(*Problem, string) bool { return true })
+	f.must(err)
+	f.must(f.Record(Finished{job, r}))
+}
+
+func ago(d time.Duration) Moment { return Moment{time.Now().Add(-d).Round(0)} }
