@@ -90,7 +90,7 @@ func TestTLS(t *testing.T) {
 	s.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	reply, err := s.client.PostForm(s.url+"/signin", url.Values{"name": {"ann"}, "password": {"ann"}})
 	s.must(err)
-	if reply.Body.Close(); reply.ProtoMajor != 2 || len(reply.Cookies()) != 1 || !reply.Cookies()[0].Secure {
+	if reply.Body.Close(); reply.ProtoMajor != 2 || len(reply.Cookies()) != 2 || !reply.Cookies()[0].Secure {
 		t.Errorf("signing in over %s gave %v", reply.Proto, reply.Cookies())
 	}
 	s.script(t, "tls")

@@ -3,13 +3,10 @@ package contest
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/base64"
 	"fmt"
-	"net/http"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/crypto/argon2"
@@ -48,6 +45,11 @@ func (c *Contest) matches(password, hash string) bool {
 	return subtle.ConstantTimeCompare([]byte(c.hashWith(password, memory, salt)), []byte(hash)) == 1
 }
 
+// isGenerated reports whether a hash is that of a password from newPassword.
+func isGenerated(hash string) bool {
+	return strings.HasPrefix(hash, fmt.Sprintf(hashFormat, generatedCost, ""))
+}
+
 // newPassword leaves out the characters that look alike on paper.
 func newPassword() string {
 	const alphabet = "abcdefghijkmnpqrstuvwxyz23456789"
@@ -64,42 +66,19 @@ func newPassword() string {
 // A gate holds one account's allowances.
 type gate struct {
 	submitting, asking *rate.Limiter
-
-	mu       sync.Mutex
-	guessing *rate.Limiter
-	proven   [sha256.Size]byte // spares the slow hash to an API client, which signs in with every request
+	signIns            *signIns
 }
 
 func (c *Contest) gate(account int) *gate {
 	g, ok := c.gates.Load(account)
 	if !ok {
 		g, _ = c.gates.LoadOrStore(account, &gate{
-			submitting: c.Settings.SubmitRate.limiter(), guessing: c.Settings.SignInRate.limiter(), asking: Rate{5, 5 * time.Minute}.limiter(),
+			submitting: c.Settings.SubmitRate.limiter(),
+			asking:     Rate{5, 5 * time.Minute}.limiter(),
+			signIns:    newSignIns(c.Settings.SignInRate),
 		})
 	}
 	return g.(*gate)
-}
-
-// SignIn returns an account's view. Only wrong passwords count against its rate.
-func (c *Contest) SignIn(name, password string) (View, error) {
-	wrong := Refuse(http.StatusUnauthorized, "The name or the password is wrong.")
-	v := c.View(c.now().named[fold(name)])
-	if v.Account == nil {
-		return View{}, wrong
-	}
-	g := c.gate(v.id())
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.guessing.Tokens() < 1 {
-		return View{}, tooMany("wrong passwords for this account", g.guessing)
-	}
-	password = strings.TrimSpace(password)
-	if proof := sha256.Sum256([]byte(v.Account.Hash + password)); proof == g.proven || c.matches(password, v.Account.Hash) {
-		g.proven = proof
-		return v, nil
-	}
-	g.guessing.Allow()
-	return View{}, wrong
 }
 
 // OpenSession returns a token that signs the visitor in again.

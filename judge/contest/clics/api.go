@@ -65,7 +65,7 @@ func (a *API) serve(h handler) http.HandlerFunc {
 		w.Header().Set("Content-Type", "application/json")
 		v, err := a.contest.View(0), error(nil)
 		if name, password, given := r.BasicAuth(); given {
-			v, err = a.contest.SignIn(name, password)
+			v, err = a.contest.SignIn(r, name, password)
 		}
 		if id := r.PathValue("contest"); id != "" && id != a.contest.Settings.ID {
 			err = contest.NotFound("contest")

@@ -127,7 +127,7 @@ func (f *fixture) enrol(roster string) {
 
 func (f *fixture) as(name string) contest.View {
 	f.t.Helper()
-	v, err := f.SignIn(name, f.passwords[name])
+	v, err := f.SignIn(new(http.Request), name, f.passwords[name])
 	f.must(err)
 	return v
 }

@@ -47,7 +47,7 @@ func (s *site) health(v *visit) error {
 // metrics takes basic authentication, and never sends a scraper to the sign-in page.
 func (s *site) metrics(v *visit) (err error) {
 	if name, password, given := v.r.BasicAuth(); given {
-		v.View, err = s.contest.SignIn(name, password)
+		v.View, err = s.contest.SignIn(v.r, name, password)
 	}
 	if err == nil {
 		err = v.MustOrganise()

@@ -10,12 +10,10 @@ import (
 // cookieName differs by contest, since cookies do not by port.
 func (s *site) cookieName() string { return "grader-" + s.contest.Settings.ID }
 
-// setCookie lasts until the browser closes, as suits a shared computer, unless maxAge is negative.
-func (s *site) setCookie(v *visit, token string, maxAge int) {
-	http.SetCookie(v.w, &http.Cookie{
-		Name: s.cookieName(), Value: token, Path: "/", MaxAge: maxAge,
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: v.r.TLS != nil,
-	})
+// setCookie keeps a cookie from scripts, from other sites and, under HTTPS, from plain HTTP.
+func (v *visit) setCookie(c *http.Cookie) {
+	c.Path, c.HttpOnly, c.SameSite, c.Secure = "/", true, http.SameSiteLaxMode, v.r.TLS != nil
+	http.SetCookie(v.w, c)
 }
 
 func (s *site) signInPage(v *visit) error { return render(s, v, "signin", "Sign in", false) }
@@ -28,7 +26,7 @@ func (s *site) registerPage(v *visit) error {
 }
 
 func (s *site) signIn(v *visit) error {
-	signedIn, err := s.contest.SignIn(v.Field("name"), v.Field("password"))
+	signedIn, err := s.contest.SignIn(v.r, v.Field("name"), v.Field("password"))
 	if err != nil {
 		return err
 	}
@@ -48,7 +46,9 @@ func (s *site) welcome(v *visit, signedIn contest.View) error {
 	if err != nil {
 		return err
 	}
-	s.setCookie(v, token, 0)
+	// The session lasts until the browser closes, as suits a shared computer.
+	v.setCookie(&http.Cookie{Name: s.cookieName(), Value: token})
+	v.setCookie(signedIn.BrowserCookie())
 	// Only a plain path, so that a link cannot send the visitor on to another site.
 	if next := v.Field("next"); regexp.MustCompile(`^(/\w[\w.-]*)+(\?[\w=&%+.-]*)?$`).MatchString(next) {
 		return v.redirect(next)
@@ -59,7 +59,7 @@ func (s *site) welcome(v *visit, signedIn contest.View) error {
 }
 
 func (s *site) signOut(v *visit) error {
-	s.setCookie(v, "", -1)
+	v.setCookie(&http.Cookie{Name: s.cookieName(), MaxAge: -1})
 	if cookie, absent := v.r.Cookie(s.cookieName()); absent == nil {
 		if err := s.contest.CloseSession(cookie.Value); err != nil {
 			return err
