@@ -84,7 +84,7 @@ func (s *site) multiply(teams, total int, flags ...string) {
 		CREATE TEMP TABLE copies AS
 			WITH RECURSIVE ids(n) AS (SELECT max(id) + 1 FROM submissions UNION ALL SELECT n + 1 FROM ids WHERE n < %[2]d)
 			SELECT n, 1 + abs(random()) %% (SELECT max(id) FROM submissions) AS original FROM ids;
-		INSERT INTO submissions SELECT n, 1 + abs(random()) %% %[1]d, problem, language, file, time, counts, attempt, judged, outcome FROM copies JOIN submissions ON id = original;
+		INSERT INTO submissions SELECT n, 1 + abs(random()) %% %[1]d, problem, language, file, time, counts, attempt, judged, outcome, n FROM copies JOIN submissions ON id = original;
 		INSERT INTO sources SELECT n, text FROM copies JOIN sources ON submission = original;
 		INSERT INTO reports SELECT n, report, hunt FROM copies JOIN reports ON submission = original;
 		UPDATE submissions SET time = %[3]d - (%[2]d - id) * %[4]d`, teams, total, time.Now().UnixNano(), 4*time.Hour/time.Duration(total)))

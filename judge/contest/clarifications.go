@@ -61,7 +61,7 @@ func (v View) Post(problem, text string) (_ *Clarification, err error) {
 		return nil, tooMany("questions", limiter)
 	}
 	err = v.contest.change(func(s *state) error {
-		c.ID = len(s.clarifications) + 1
+		c.ID, c.Number = len(s.clarifications)+1, nextNumber(s.clarifications, v.Settings.Rules, s.Clock, now)
 		s.clarifications = append(s.clarifications, nil)
 		return v.contest.putClarification(s, c)
 	})
@@ -70,7 +70,7 @@ func (v View) Post(problem, text string) (_ *Clarification, err error) {
 
 // Answer replies to a question, to its asker or to all, or rewords an earlier
 // answer. What was public stays so.
-func (v View) Answer(id int, text string, public bool) (_ *Clarification, err error) {
+func (v View) Answer(number int, text string, public bool) (_ *Clarification, err error) {
 	if err := v.MustOrganise(); err != nil {
 		return nil, err
 	}
@@ -79,7 +79,7 @@ func (v View) Answer(id int, text string, public bool) (_ *Clarification, err er
 	}
 	var c store.Clarification
 	err = v.contest.change(func(s *state) error {
-		held := byID(s.clarifications, id)
+		held := byNumber(s.clarifications, number)
 		if held == nil {
 			return NotFound("question")
 		}

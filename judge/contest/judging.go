@@ -134,7 +134,7 @@ func (c *Contest) Record(jobs ...Finished) error {
 	v := c.View(0)
 	for _, r := range kept {
 		if r.Outcome.Verdict == judge.JE {
-			c.log.Error("a submission could not be judged", "id", r.ID, "error", r.Report.Message)
+			c.log.Error("a submission could not be judged", "id", v.submissions[r.ID-1].Number, "error", r.Report.Message)
 		} else if r.Attempt == 1 && !r.Report.Sample && v.teaches(v.submissions[r.ID-1].Submission) {
 			c.hunts.ask(r.ID)
 		}

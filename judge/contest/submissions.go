@@ -55,6 +55,7 @@ func (v View) Submit(problem string, source language.Source) (Submission, error)
 	}
 	err = c.change(func(s *state) error {
 		added.ID, added.Counts = len(s.submissions)+1, !v.Organiser() && now.Before(s.End)
+		added.Number = nextNumber(s.submissions, c.Settings.Rules, s.Clock, now)
 		s.submissions = append(s.submissions, &Submission{added, s.revision, s.revision})
 		if s.touch(added.Account); added.Counts {
 			s.rerank(!s.Sealed)
@@ -110,21 +111,21 @@ type Details struct {
 }
 
 // Details returns one of the visitor's own submissions, or any to the organiser.
-func (v View) Details(id int) (d Details, err error) {
+func (v View) Details(number int) (d Details, err error) {
 	var ok bool
-	if d.Submission, ok = v.Submission(id); !ok || d.Account != v.id() && !v.Organiser() {
+	if d.Submission, ok = v.Submission(number); !ok || d.Account != v.id() && !v.Organiser() {
 		return Details{}, NotFound("submission")
 	}
-	if d.Source, err = v.contest.store.Source(id); err != nil || d.Verdict == 0 {
+	if d.Source, err = v.contest.store.Source(d.ID); err != nil || d.Verdict == 0 {
 		return d, err
 	}
-	if d.Report, d.Hunt, err = v.contest.store.Report(id); err != nil {
+	if d.Report, d.Hunt, err = v.contest.store.Report(d.ID); err != nil {
 		return d, err
 	}
 	if !v.teaches(d.Submission.Submission) {
 		d.Hunt = nil
 	} else if d.Hunt == nil && !d.Report.Sample {
-		d.Hunting = v.contest.hunts.ask(id)
+		d.Hunting = v.contest.hunts.ask(d.ID)
 	}
 	if r := &d.Report; !v.Organiser() {
 		// A program can copy a hidden test into its output, its messages or its exit status.
@@ -142,12 +143,12 @@ func (v View) Details(id int) (d Details, err error) {
 func (v View) RejudgeProblem(ctx context.Context, name string) error { return v.rejudge(ctx, name, 0) }
 
 // RejudgeSubmission also reads the problem again, but judges only one.
-func (v View) RejudgeSubmission(ctx context.Context, id int) error {
-	s, ok := v.Submission(id)
+func (v View) RejudgeSubmission(ctx context.Context, number int) error {
+	s, ok := v.Submission(number)
 	if !ok {
 		return NotFound("submission")
 	}
-	return v.rejudge(ctx, s.Problem, id)
+	return v.rejudge(ctx, s.Problem, s.ID)
 }
 
 func (v View) rejudge(ctx context.Context, problem string, id int) error {
@@ -199,7 +200,7 @@ func (v View) WriteSources(w io.Writer) error {
 			return err
 		}
 		sender := fileName(strings.NewReplacer("/", "_", `\`, "_").Replace(v.Sender(s.Account).Name))
-		name := fmt.Sprintf("%s/%s/%d-%s%s", sender, s.Problem, s.ID, cmp.Or(s.Verdict.String(), "pending"), path.Ext(s.File))
+		name := fmt.Sprintf("%s/%s/%d-%s%s", sender, s.Problem, s.Number, cmp.Or(s.Verdict.String(), "pending"), path.Ext(s.File))
 		f, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: s.Time})
 		if err == nil {
 			_, err = f.Write(source)

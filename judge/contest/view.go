@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"net/http"
+	"slices"
 	"time"
 
 	"grader/judge"
@@ -109,8 +110,16 @@ func (v View) Teams() []*Account { return v.teams }
 // Sender returns the account with an ID that the view gave out.
 func (v View) Sender(id int) *Account { return byID(v.accounts, id) }
 
-// LastSubmission returns the highest ID so far.
-func (v View) LastSubmission() int { return len(v.submissions) }
+// Log yields the submissions that the visitor may know of, oldest first.
+func (v View) Log() iter.Seq[Submission] {
+	return func(yield func(Submission) bool) {
+		for _, held := range v.submissions {
+			if s, ok := v.known(held); ok && !yield(s) {
+				return
+			}
+		}
+	}
+}
 
 // Submissions yields those that the visitor may know of, newest first.
 func (v View) Submissions() iter.Seq[Submission] { return v.submissionsOf(0, false) }
@@ -120,21 +129,25 @@ func (v View) OwnSubmissions() iter.Seq[Submission] { return v.submissionsOf(v.i
 
 func (v View) submissionsOf(account int, only bool) iter.Seq[Submission] {
 	return func(yield func(Submission) bool) {
-		for id := len(v.submissions); id > 0; id-- {
-			if only && v.submissions[id-1].Account != account {
+		for _, held := range slices.Backward(v.submissions) {
+			if only && held.Account != account {
 				continue
 			}
-			if s, ok := v.Submission(id); ok && !yield(s) {
+			if s, ok := v.known(held); ok && !yield(s) {
 				return
 			}
 		}
 	}
 }
 
-// Submission returns what the visitor may know of one. Where its result is
+// Submission returns the one with a number, if the visitor may know of it.
+func (v View) Submission(number int) (_ Submission, ok bool) {
+	return v.known(byNumber(v.submissions, number))
+}
+
+// known returns what the visitor may know of a submission. Where its result is
 // hidden, it looks as if it had never been judged.
-func (v View) Submission(id int) (_ Submission, ok bool) {
-	held := byID(v.submissions, id)
+func (v View) known(held *Submission) (_ Submission, ok bool) {
 	if held == nil || v.problem(held.Problem) == nil {
 		return Submission{}, false
 	}

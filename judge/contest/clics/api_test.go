@@ -11,6 +11,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -155,6 +156,12 @@ func (s stage) judge(outcome judge.Verdict) {
 	s.must(s.Record(contest.Finished{Job: job, Ruling: ruling}))
 }
 
+// post sends a clarification, and returns its ID.
+func (s stage) post(name, body string) string {
+	s.Helper()
+	return decode[struct{ ID string }](s, s.send(name, "clarifications", body, http.StatusCreated)).ID
+}
+
 // play takes a contest through every phase, and calls look in each.
 func (s stage) play(look func()) {
 	s.send(organiser, "clarifications", `{"text": "Welcome"}`, http.StatusCreated)
@@ -165,11 +172,10 @@ func (s stage) play(look func()) {
 		s.submit("ann", "sum", "a.c", verdict)
 	}
 	s.submit("bob", "echo", "Main.java", judge.WA)
-	s.send("ann", "clarifications", `{"text": "Why?", "problem_id": "sum"}`, http.StatusCreated)
-	s.send("bob", "clarifications", `{"text": "How?"}`, http.StatusCreated)
+	why, how := s.post("ann", `{"text": "Why?", "problem_id": "sum"}`), s.post("bob", `{"text": "How?"}`)
 	look()
-	s.send(organiser, "clarifications", `{"text": "Because.", "reply_to_id": "q3", "to_team_ids": ["1"]}`, http.StatusCreated)
-	s.send(organiser, "clarifications", `{"text": "So.", "reply_to_id": "q4"}`, http.StatusCreated)
+	s.post(organiser, `{"text": "Because.", "reply_to_id": "`+why+`", "to_team_ids": ["1"]}`)
+	s.post(organiser, `{"text": "So.", "reply_to_id": "`+how+`"}`)
 	if s.Settings.Rules != standings.OI {
 		s.must(s.organiser().FreezeNow())
 	}
@@ -179,7 +185,8 @@ func (s stage) play(look func()) {
 	s.must(s.organiser().EndNow())
 	look()
 	s.judge(judge.TLE)
-	s.must(s.organiser().RejudgeSubmission(s.Context(), 1))
+	first := slices.Collect(s.organiser().Log())[0]
+	s.must(s.organiser().RejudgeSubmission(s.Context(), first.Number))
 	s.judge(judge.RE)
 	s.submit("cat", "echo", "late.c", judge.AC)
 	look()
@@ -231,11 +238,12 @@ func TestOIRulesHideAllResultsUntilTheEnd(t *testing.T) {
 	s.want("bob", "submissions", "id", "")
 	s.must(s.organiser().EndNow())
 	s.want("bob", "judgements", "score", "100")
-	if late := s.submit("ann", "sum", "a.c", judge.AC); !receipt.Sealed || late.Sealed {
+	late := s.submit("ann", "sum", "a.c", judge.AC)
+	if !receipt.Sealed || late.Sealed {
 		t.Errorf("got %+v during the contest and %+v after it", receipt, late)
 	}
-	s.want("ann", "submissions", "id", "1 2")
-	s.want(organiser, "submissions", "id", "1")
+	s.want("ann", "submissions", "id", receipt.ID+" "+late.ID)
+	s.want(organiser, "submissions", "id", receipt.ID)
 }
 
 func TestFiltersAndSingleObjects(t *testing.T) {

@@ -47,9 +47,13 @@ func listOf[T any](name string, entries func(contest.View) iter.Seq[entry]) coll
 }
 
 func logOf[T any](name string, entries func(contest.View, iter.Seq[contest.Submission]) iter.Seq[entry]) collection {
-	c := listOf[T](name, func(v contest.View) iter.Seq[entry] { return entries(v, log(v, 1, v.LastSubmission())) })
+	c := listOf[T](name, func(v contest.View) iter.Seq[entry] { return entries(v, listed(v, v.Log())) })
 	c.find = func(v contest.View, id int) iter.Seq[entry] {
-		return entries(v, log(v, id, min(id, v.LastSubmission())))
+		return entries(v, listed(v, func(yield func(contest.Submission) bool) {
+			if s, ok := v.Submission(id); ok {
+				yield(s)
+			}
+		}))
 	}
 	return c
 }
@@ -192,11 +196,11 @@ func teams(v contest.View) iter.Seq[entry] {
 	return slices.Values(list)
 }
 
-// log yields, oldest first, the submissions that count and a contestant's own.
-func log(v contest.View, first, last int) iter.Seq[contest.Submission] {
+// listed yields, of a log, the submissions that count and a contestant's own.
+func listed(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[contest.Submission] {
 	return func(yield func(contest.Submission) bool) {
-		for id := first; id <= last; id++ {
-			if s, ok := v.Submission(id); ok && (s.Counts || !v.Organiser()) && !yield(s) {
+		for s := range log {
+			if (s.Counts || !v.Organiser()) && !yield(s) {
 				return
 			}
 		}
@@ -212,7 +216,7 @@ func submissions(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[entr
 			if v.Settings.Rules == standings.OI {
 				changed = max(changed, v.Marks().Epoch) // the end reveals it
 			}
-			if !yield(entry{strconv.Itoa(s.ID), changed, s.Account, s.Problem, s.ID, object}) {
+			if !yield(entry{strconv.Itoa(s.Number), changed, s.Account, s.Problem, s.Number, object}) {
 				return
 			}
 		}
@@ -220,9 +224,9 @@ func submissions(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[entr
 }
 
 func submissionOf(v contest.View, s contest.Submission) submission {
-	o := submission{ID: s.ID, Language: s.Language, Problem: s.Problem, Team: s.Account, Time: absTime(s.Time), ContestTime: elapsed(v, s.Time), Files: []file{}}
+	o := submission{ID: s.Number, Language: s.Language, Problem: s.Problem, Team: s.Account, Time: absTime(s.Time), ContestTime: elapsed(v, s.Time), Files: []file{}}
 	if v.Organiser() || v.Account != nil && v.Account.ID == s.Account {
-		o.Files = []file{{fmt.Sprintf("contests/%s/submissions/%d/files", v.Settings.ID, s.ID), "files.zip", "application/zip"}}
+		o.Files = []file{{fmt.Sprintf("contests/%s/submissions/%d/files", v.Settings.ID, s.Number), "files.zip", "application/zip"}}
 	}
 	return o
 }
@@ -231,7 +235,7 @@ func judgements(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[entry
 	return func(yield func(entry) bool) {
 		var s contest.Submission
 		object := func() any {
-			o := judgement{s.ID, s.ID, typeID(s.Verdict), nil, absTime(s.Began), elapsed(v, s.Began), absTime(s.Ended), elapsed(v, s.Ended), seconds(s.CPU)}
+			o := judgement{s.Number, s.Number, typeID(s.Verdict), nil, absTime(s.Began), elapsed(v, s.Began), absTime(s.Ended), elapsed(v, s.Ended), seconds(s.CPU)}
 			if scored(v) {
 				o.Score = new(s.Score)
 			}
@@ -240,7 +244,7 @@ func judgements(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[entry
 		// What a freeze or the OI rules hid comes to light with a change of the clock.
 		epoch := v.Marks().Epoch
 		for s = range log {
-			if s.Verdict != 0 && !yield(entry{strconv.Itoa(s.ID), max(s.Changed, epoch), s.Account, s.Problem, s.ID, object}) {
+			if s.Verdict != 0 && !yield(entry{strconv.Itoa(s.Number), max(s.Changed, epoch), s.Account, s.Problem, s.Number, object}) {
 				return
 			}
 		}
@@ -257,11 +261,11 @@ func clarifications(v contest.View) iter.Seq[entry] {
 	return slices.Values(list)
 }
 
-// messages splits a clarification into its question, "qID", and its answer, "aID".
+// messages splits a clarification into its question, "qN", and its answer, "aN".
 func messages(v contest.View, c *contest.Clarification) (list []clarification) {
-	answer := clarification{ID: fmt.Sprint("a", c.ID), Problem: c.Problem, Text: c.Answer, Time: absTime(c.Answered), ContestTime: elapsed(v, c.Answered)}
+	answer := clarification{ID: fmt.Sprint("a", c.Number), Problem: c.Problem, Text: c.Answer, Time: absTime(c.Answered), ContestTime: elapsed(v, c.Answered)}
 	if c.Asker != 0 && (v.Organiser() || c.Asker == v.Account.ID) {
-		answer.ReplyTo = fmt.Sprint("q", c.ID)
+		answer.ReplyTo = fmt.Sprint("q", c.Number)
 		list = append(list, clarification{ID: answer.ReplyTo, From: c.Asker, Problem: c.Problem, Text: c.Question, Time: absTime(c.Asked), ContestTime: elapsed(v, c.Asked)})
 	} else if c.Asker != 0 {
 		answer.Text = "> " + strings.ReplaceAll(c.Question, "\n", "\n> ") + "\n\n" + c.Answer

@@ -49,7 +49,7 @@ func submit(w http.ResponseWriter, r *http.Request, v contest.View) error {
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Location", fmt.Sprintf("/api/contests/%s/submissions/%d", v.Settings.ID, added.ID))
+	w.Header().Set("Location", fmt.Sprintf("/api/contests/%s/submissions/%d", v.Settings.ID, added.Number))
 	w.WriteHeader(http.StatusCreated)
 	return reply(w, submissionOf(v, added))
 }

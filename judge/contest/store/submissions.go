@@ -13,6 +13,7 @@ import (
 // A Submission is a line of the log.
 type Submission struct {
 	ID, Account             int
+	Number                  int // what visitors know it by
 	Problem, Language, File string
 	Time                    time.Time
 	Counts                  bool // a contestant sent it during the contest
@@ -59,14 +60,16 @@ type Hunt struct {
 }
 
 func (s *Submission) scan(rows *sql.Rows) error {
-	return rows.Scan(&s.ID, &s.Account, &s.Problem, &s.Language, &s.File, instant{&s.Time}, &s.Counts, &s.Attempt, &s.Judged, outcomeColumn{&s.Outcome})
+	return rows.Scan(&s.ID, &s.Account, &s.Problem, &s.Language, &s.File, instant{&s.Time}, &s.Counts,
+		&s.Attempt, &s.Judged, outcomeColumn{&s.Outcome}, &s.Number)
 }
 
 // AddSubmission appends to the log.
 func (s *Store) AddSubmission(sub Submission, source []byte) error {
 	return s.write(func(tx *sql.Tx) error {
-		if _, err := tx.Exec(`INSERT INTO submissions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, sub.ID, sub.Account, sub.Problem,
-			sub.Language, sub.File, instant{&sub.Time}, sub.Counts, sub.Attempt, sub.Judged, outcomeColumn{&sub.Outcome}); err != nil {
+		if _, err := tx.Exec(`INSERT INTO submissions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			sub.ID, sub.Account, sub.Problem, sub.Language, sub.File, instant{&sub.Time}, sub.Counts,
+			sub.Attempt, sub.Judged, outcomeColumn{&sub.Outcome}, sub.Number); err != nil {
 			return err
 		}
 		_, err := tx.Exec(`INSERT INTO sources VALUES (?, ?)`, sub.ID, source)

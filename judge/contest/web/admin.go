@@ -18,8 +18,8 @@ func (s *site) admin(v *visit) error {
 		Unopened int
 	}{load: s.load(v.View), Unopened: v.unopened()}
 	var queue []contest.Submission
-	for id := 1; len(queue) < min(20, data.Waiting); id++ {
-		if one, ok := v.Submission(id); ok && one.Waiting() {
+	for one := range v.Log() {
+		if len(queue) < 20 && one.Waiting() {
 			queue = append(queue, one)
 		}
 	}

@@ -118,7 +118,7 @@ func submit(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.redirect(fmt.Sprint("/submissions/", added.ID))
+	return v.redirect(fmt.Sprint("/submissions/", added.Number))
 }
 
 // download makes the browser save the reply.

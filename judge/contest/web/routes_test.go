@@ -26,8 +26,8 @@ type row struct {
 	except  map[string]string // by phase
 }
 
-// rows assume this log: 1 is the organiser's, and from the start on 2 is the
-// team's, 3 the rival's and 4 the rival's again, sent after any freeze.
+// rows assume this log, whose places stand for numbers: 1 is the organiser's, and from the start on
+// 2 is the team's, 3 the rival's and 4 the rival's again, sent after any freeze.
 func rows() []row {
 	const open, signedIn, private = "200 200 200 200", "303 200 200 200", "303 403 403 200"
 	const missing, jury = "404 404 404 404", "404 404 404 200"
@@ -138,12 +138,24 @@ func (r reply) plain() (text string) {
 	return text
 }
 
+// numbered replaces a place in the log by the number of the submission there.
+func (f *fixture) numbered(request string) string {
+	log := slices.Collect(f.as(organiser).Log())
+	places := regexp.MustCompile(`(submissions/|judgements/|submission_id=)\d`)
+	return places.ReplaceAllStringFunc(request, func(s string) string {
+		if place := int(s[len(s)-1] - '0'); place <= len(log) {
+			return fmt.Sprint(s[:len(s)-1], log[place-1].Number)
+		}
+		return s
+	})
+}
+
 // everything returns all that a visitor can read, by request.
 func (f *fixture) everything(name string) map[string]string {
 	seen := map[string]string{}
 	for _, row := range rows() {
 		if strings.HasPrefix(row.request, "GET") {
-			seen[row.request] = f.ask(name, row.request).plain()
+			seen[row.request] = f.ask(name, f.numbered(row.request)).plain()
 		}
 	}
 	return seen
@@ -253,7 +265,7 @@ func TestEveryRouteForEveryRoleInEveryPhase(t *testing.T) {
 			for _, row := range rows() {
 				var got []string
 				for _, name := range visitors {
-					got = append(got, fmt.Sprint(f.ask(name, row.request).Code))
+					got = append(got, fmt.Sprint(f.ask(name, f.numbered(row.request)).Code))
 				}
 				if want, ok := row.except[phase]; ok {
 					row.want = want

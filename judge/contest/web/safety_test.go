@@ -1,14 +1,17 @@
 package web
 
 import (
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"grader/judge/contest"
+	"grader/judge/contest/standings"
 )
 
 func TestAHiddenTestWithASamplesNameStaysHidden(t *testing.T) {
@@ -72,10 +75,10 @@ func TestMarkupAndFormulasStayText(t *testing.T) {
 	}
 }
 
-func TestRatesAreForEachAccount(t *testing.T) {
+func TestTheSubmitRateIsForEachAccount(t *testing.T) {
 	t.Parallel()
 	slow := contest.Rate{Count: 2, Per: 100 * time.Hour}
-	f := newFixture(t, contest.Settings{SubmitRate: slow, SignInRate: slow}, double())
+	f := newFixture(t, contest.Settings{SubmitRate: slow}, double())
 	f.must(f.as(organiser).StartNow())
 	const submit = "POST /problems/double language=python&source=KEPT"
 	f.expect(f.ask(team, submit), 303)
@@ -83,19 +86,6 @@ func TestRatesAreForEachAccount(t *testing.T) {
 	f.expect(f.ask(team, submit), 429, "Too many submissions", "KEPT")
 	f.expect(f.ask(team, "POST "+api+"/submissions "+submissionJSON(right)), 429)
 	f.expect(f.ask(rival, submit), 303)
-
-	for range 2 {
-		f.expect(f.ask(public, "POST /signin name=team&password=guess"), 401)
-	}
-	locked := f.ask(public, "POST /signin name=TEAM&password="+f.passwords[team])
-	if f.expect(locked, 429); locked.Header().Get("Retry-After") == "" {
-		t.Error("the refusal does not say when to try again")
-	}
-	f.expect(f.ask(team, "GET "+api+"/account"), 429)
-	f.expect(f.ask(team, "GET /"), 200) // guessing signs nobody out
-	for range 3 {
-		f.expect(f.ask(public, "POST /signin name=rival&password="+f.passwords[rival]), 303)
-	}
 }
 
 func TestDefaultRatesLetABurstThrough(t *testing.T) {
@@ -127,7 +117,7 @@ func TestSizesAreLimited(t *testing.T) {
 	f.expect(f.ask(team, "POST /clarifications text="+x(contest.MaxMessage+1)), 400)
 	f.expect(f.ask(public, "POST /signin name="+x(1<<20)), 413)
 	f.expect(f.ask(organiser, "POST /admin/accounts csv="+x(int(contest.MaxRoster)+1<<20)), 413)
-	if n := f.as(organiser).LastSubmission(); n != 1 {
+	if n := len(slices.Collect(f.as(organiser).Log())); n != 1 {
 		t.Errorf("%d submissions were kept, want 1", n)
 	}
 }
@@ -180,4 +170,30 @@ func TestAnExtensionDoesNotLiftAPlannedFreeze(t *testing.T) {
 	f.judge()
 	f.expect(f.ask(organiser, "POST /admin do=extend&minutes=60"), 303)
 	f.expect(f.ask(team, "GET /scoreboard"), 200, "Frozen at 0:30:00", "cell open'")
+}
+
+func TestUnderOIRulesNumbersTellTheTimeAndNoCount(t *testing.T) {
+	t.Parallel()
+	start := time.Now().Add(-30 * time.Minute)
+	f := newFixture(t, contest.Settings{Rules: standings.OI, Start: contest.Moment{Time: start}}, double())
+	f.submit(rival, right)
+	f.expect(f.ask(rival, "POST /clarifications text=x"), 303)
+	time.Sleep(2 * time.Millisecond) // so that no two share one
+	page := f.ask(team, "POST /problems/double language=python&source=1").Header().Get("Location")
+	f.expect(f.ask(team, "POST /clarifications text=x"), 303)
+
+	sent := slices.Collect(f.as(team).OwnSubmissions())[0].Time.Sub(start).Milliseconds()
+	asked := f.as(team).Clarifications()[0].Asked.Sub(start).Milliseconds()
+	for range 2 { // the second time, from a backup
+		f.expect(f.ask(team, "GET "+page), 200, fmt.Sprint("Submission ", sent, " "))
+		f.expect(f.ask(team, "GET /submissions"), 200, fmt.Sprint(">", sent, "<"))
+		f.expect(f.ask(team, "GET "+api+"/submissions"), 200, fmt.Sprintf(`"id":"%d"`, sent))
+		f.expect(f.ask(team, "GET "+api+"/clarifications"), 200, fmt.Sprintf(`"id":"q%d"`, asked))
+		for _, path := range []string{"/submissions/2", api + "/submissions/2", api + "/clarifications/q2"} {
+			f.expect(f.ask(team, "GET "+path), 404)
+		}
+		backup := filepath.Join(t.TempDir(), "backup.db")
+		f.must(os.WriteFile(backup, f.ask(organiser, "GET /admin/backup.db").Body.Bytes(), 0o600))
+		f.open(f.Settings, backup)
+	}
 }

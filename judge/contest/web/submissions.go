@@ -69,7 +69,7 @@ func (s *site) submissions(v *visit) error {
 	named := func(a *contest.Account) bool { return strings.Contains(strings.ToLower(a.Name+"\n"+a.Display), name) }
 	for one := range all {
 		if (problem == "" || one.Problem == problem) && (verdict == "" || one.Verdict.String() == verdict) && (name == "" || named(v.Sender(one.Account))) {
-			ids = append(ids, one.ID)
+			ids = append(ids, one.Number)
 		}
 	}
 	ids, data.Pager = pageOf(v, ids, 50)
@@ -95,7 +95,7 @@ func (s *site) submission(v *visit) error {
 		return err
 	}
 	t := s.table(v, []contest.Submission{d.Submission})
-	return render(s, v, "submission", "Submission "+strconv.Itoa(d.ID), struct {
+	return render(s, v, "submission", "Submission "+strconv.Itoa(d.Number), struct {
 		contest.Details
 		Line   line
 		Scores bool
