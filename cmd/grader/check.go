@@ -26,7 +26,7 @@ func (f *sourceFlags) add(cmd *cobra.Command) {
 
 // installedSource reads a source whose language is known and installed.
 func (a *app) installedSource(ctx context.Context, j *judge.Judge, file string, f sourceFlags) (language.Source, error) {
-	s, err := readSource(file)
+	s, err := a.readSource(file)
 	if err != nil {
 		return s, err
 	}

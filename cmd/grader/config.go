@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"runtime"
@@ -34,7 +32,7 @@ func (a *app) config() (c config, err error) {
 	if _, err := os.Stat(a.configPath()); a.configFile == "" && errors.Is(err, fs.ErrNotExist) {
 		return c, nil
 	}
-	data, err := readFile(a.configPath(), text.MaxSettings)
+	data, err := a.readFile(a.configPath(), text.MaxSettings)
 	if err != nil {
 		return c, err
 	}
@@ -80,34 +78,4 @@ func listed(items []string) (names []string) {
 		}
 	}
 	return names
-}
-
-// readFile reads a file that the user named, or standard input for "-".
-func readFile(name string, limit text.Size) (data []byte, err error) {
-	f := os.Stdin
-	if name != "-" {
-		if f, err = os.Open(name); err != nil {
-			return nil, text.Faultf("cannot read %s: %v", name, errors.Unwrap(err)).WithHint("check the path")
-		}
-		defer f.Close()
-	}
-	var whole bytes.Buffer
-	if info, err := f.Stat(); err == nil {
-		whole.Grow(int(min(info.Size(), int64(limit))) + bytes.MinRead)
-	}
-	_, err = whole.ReadFrom(io.LimitReader(f, int64(limit)+1))
-	if data = whole.Bytes(); err != nil {
-		return nil, text.Faultf("cannot read %s: %v", name, errors.Unwrap(err)).WithHint("name a file")
-	} else if len(data) > int(limit) {
-		return nil, text.Faultf("%s is larger than %v", name, limit)
-	}
-	return data, nil
-}
-
-// maxProgram leaves room for a static executable with debugging information.
-const maxProgram = 128 * text.MiB
-
-func readSource(name string) (language.Source, error) {
-	data, err := readFile(name, maxProgram)
-	return language.Source{Name: name, Text: data}, err
 }

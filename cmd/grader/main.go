@@ -36,6 +36,7 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 // An app is what the commands share.
 type app struct {
 	out, err    *screen
+	interrupt   <-chan struct{} // closed by Ctrl-C
 	configFile  string
 	json        bool
 	jobs, cores int
@@ -55,7 +56,7 @@ func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	a := &app{out: newScreen(os.Stdout), err: newScreen(os.Stderr), cores: runtime.GOMAXPROCS(0)}
+	a := &app{out: newScreen(os.Stdout), err: newScreen(os.Stderr), interrupt: ctx.Done(), cores: runtime.GOMAXPROCS(0)}
 	root, parsed := a.root(), false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())

@@ -128,7 +128,7 @@ func (s *server) open(ctx context.Context, log *slog.Logger) (*contest.Contest, 
 	hidden, accounts := append(s.nats.secrets(), s.data), s.besideConfig(settings.Accounts)
 	var roster []byte
 	if settings.Accounts != "" {
-		if roster, err = readFile(accounts, contest.MaxRoster); err != nil {
+		if roster, err = s.readFile(accounts, contest.MaxRoster); err != nil {
 			return nil, nil, err
 		}
 		hidden = append(hidden, accounts)

@@ -60,7 +60,7 @@ type submitJSON struct {
 }
 
 func (s *submitter) run(ctx context.Context, args []string) error {
-	source, err := readSource(args[len(args)-1])
+	source, err := s.readSource(args[len(args)-1])
 	if err != nil {
 		return err
 	}

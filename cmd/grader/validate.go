@@ -48,7 +48,7 @@ func (a *app) validateCommand() *cobra.Command {
 			defer r.Close()
 			var status exitStatus
 			for _, file := range args[1:] {
-				v, err := validity(cmd.Context(), p, r, file)
+				v, err := a.validity(cmd.Context(), p, r, file)
 				if err != nil {
 					return err
 				}
@@ -68,8 +68,8 @@ func (a *app) validateCommand() *cobra.Command {
 	return cmd
 }
 
-func validity(ctx context.Context, p *problem.Problem, r *judge.Runner, file string) (v validityJSON, err error) {
-	in, err := readFile(file, text.Size(problem.MaxInput))
+func (a *app) validity(ctx context.Context, p *problem.Problem, r *judge.Runner, file string) (v validityJSON, err error) {
+	in, err := a.readFile(file, text.Size(problem.MaxInput))
 	if err != nil {
 		return v, err
 	}
@@ -109,7 +109,7 @@ func (a *app) showValidity(v validityJSON) error {
 
 // legalInput reads an input, and refuses one that is not legal.
 func (a *app) legalInput(ctx context.Context, jury *judge.Jury, file string) ([]byte, error) {
-	in, err := readFile(file, text.Size(problem.MaxInput))
+	in, err := a.readFile(file, text.Size(problem.MaxInput))
 	if err != nil {
 		return nil, err
 	}
