@@ -3,7 +3,6 @@ package contest
 import (
 	"iter"
 	"slices"
-	"strconv"
 	"sync"
 
 	"grader/judge/contest/standings"
@@ -80,41 +79,6 @@ func (v View) rank(teams []*Account, log iter.Seq[Submission], size int) *Board 
 
 // ICPC reports whether the board counts problems rather than points.
 func (b *Board) ICPC() bool { return b.Rules.Kind == standings.ICPC }
-
-// Table returns the board for a spreadsheet.
-func (b *Board) Table() [][]string {
-	header := []string{"rank", "name", "display name", "group", "score"}
-	if b.ICPC() {
-		header = append(header[:4], "solved", "penalty")
-	}
-	for _, p := range b.Problems {
-		if b.ICPC() {
-			header = append(header, p.ID+" tries", p.ID+" minute")
-		} else {
-			header = append(header, p.ID)
-		}
-	}
-	table := [][]string{header}
-	for _, row := range b.Rows {
-		team := b.Teams[row.Team]
-		line := []string{strconv.Itoa(row.Rank), team.Name, team.Title(), team.Group, row.Score.String()}
-		if b.ICPC() {
-			line = append(line, strconv.FormatFloat(row.Penalty.Minutes(), 'f', -1, 64))
-		}
-		for _, cell := range row.Cells {
-			switch {
-			case !b.ICPC():
-				line = append(line, cell.Score.String())
-			case cell.Solved:
-				line = append(line, strconv.Itoa(cell.Tries), strconv.Itoa(int(cell.At.Minutes())))
-			default:
-				line = append(line, strconv.Itoa(cell.Tries), "")
-			}
-		}
-		table = append(table, line)
-	}
-	return table
-}
 
 // Of returns the rows of one group, ranked among themselves, or all for "".
 func (b *Board) Of(group string) (rows []standings.Row) {

@@ -97,7 +97,7 @@ func cells(icpc bool, row standings.Row) template.HTML {
 
 func standingsCSV(v *visit) error {
 	v.download(v.Settings.ID+"-standings.csv", "text/csv; charset=utf-8")
-	sheet.Write(v.w, v.Board().Table())
+	sheet.Write(v.w, v.StandingsTable())
 	return nil
 }
 
@@ -106,6 +106,9 @@ func (s *site) standingsHTML(v *visit) error {
 	rendered, err := s.board(b, b.Rows, b.Rows)
 	if err != nil {
 		return err
+	}
+	if v.Provisional() {
+		rendered = `<p class="notice">Some submissions are still to be judged, so totals and ranks may change.</p>` + rendered
 	}
 	style, _ := files.ReadFile("static/style.css")
 	v.download(v.Settings.ID+"-standings.html", "text/html; charset=utf-8")
