@@ -188,3 +188,16 @@ func TestAFullDiskGivesAnErrorAndLosesNothing(t *testing.T) {
 		t.Errorf("%d were acknowledged, but %d saved", len(promises), len(all))
 	}
 }
+
+func TestAShortageOfDescriptorsOnlyDelaysAVerdict(t *testing.T) {
+	s := newSite(t, "")
+	s.start()
+	s.await("ann", s.send("ann", wrongSum)) // which leaves a connection open for the next
+	var room unix.Rlimit
+	s.must(unix.Prlimit(s.process.Process.Pid, unix.RLIMIT_NOFILE, nil, &room))
+	s.must(unix.Prlimit(s.process.Process.Pid, unix.RLIMIT_NOFILE, &unix.Rlimit{Cur: 3, Max: room.Max}, nil))
+	receipt := s.send("ann", rightSum)
+	eventually(t, "three tries have failed", func() bool { return strings.Count(s.log(), "will be tried again") >= 3 })
+	s.must(unix.Prlimit(s.process.Process.Pid, unix.RLIMIT_NOFILE, &room, nil))
+	s.expect("ann", receipt, judge.AC)
+}

@@ -3,6 +3,7 @@ package contest
 import (
 	"bytes"
 	"context"
+	"errors"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"grader/judge"
 	"grader/judge/contest/store"
 	"grader/judge/stress"
+	"grader/judge/text"
 )
 
 // The budget of one hunt.
@@ -91,6 +93,10 @@ func (c *Contest) hunt(ctx context.Context) {
 		} else if err != nil {
 			c.log.Warn("the hunt for a counterexample failed", "id", id, "error", err)
 		}
+		if err != nil && !isProblemsFault(err) {
+			c.hunts.drop(id) // the trouble may have passed when it is next asked for
+			continue
+		}
 		if err := c.change(func(s *state) error {
 			s.touch(s.submissions[id-1].Account)
 			return c.store.RecordHunt(id, job.Attempt, found)
@@ -99,6 +105,10 @@ func (c *Contest) hunt(ctx context.Context) {
 		}
 		c.hunts.drop(id)
 	}
+}
+
+func isProblemsFault(err error) bool {
+	return errors.As(err, new(*judge.JuryError)) || errors.As(err, new(*text.Fault))
 }
 
 // search draws its cases from a seed of its own, so that they are not the contest's tests.

@@ -60,10 +60,14 @@ func (c *Contest) Release(id int) {
 	c.queue.finish(held.Submission)
 }
 
+// postpone is Release for a job that met the machine's trouble: it waits a while before it can be taken.
+func (c *Contest) postpone(id int) { c.queue.postpone(c.current.Load().submissions[id-1].Submission) }
+
 // A Ruling is as much of a result as a contest keeps.
 type Ruling struct {
 	Outcome store.Outcome
 	Report  store.Report
+	Retry   bool // it stands only until another attempt succeeds
 }
 
 // Rule judges a submission, here or on a worker. An error is a failure of the
@@ -84,12 +88,19 @@ func Rule(ctx context.Context, jury *judge.Jury, s judge.Submission) (Ruling, er
 		o.CPU, o.Memory = max(o.CPU, c.CPU), max(o.Memory, c.Memory)
 		r.Tests = append(r.Tests, store.Test{Name: c.Name, Verdict: c.Verdict, CPU: c.CPU, Memory: c.Memory})
 	}
-	return Ruling{o, r}, nil
+	return Ruling{Outcome: o, Report: r}, nil
 }
 
 // Unjudged is the ruling on a submission that could not be judged.
 func Unjudged(why string) Ruling {
-	return Ruling{store.Outcome{Verdict: judge.JE}, store.Report{Message: why}}
+	return Ruling{Outcome: store.Outcome{Verdict: judge.JE}, Report: store.Report{Message: why}}
+}
+
+// HeldUp is the ruling on a submission that a machine's trouble, which may pass, keeps from being judged.
+func HeldUp(why string) Ruling {
+	r := Unjudged(why)
+	r.Retry = true
+	return r
 }
 
 // A Finished job has its ruling.
@@ -113,7 +124,12 @@ func (c *Contest) Record(jobs ...Finished) error {
 			// Samples run first. They are told by their place, since a hidden test may have the same name.
 			samples := job.Report.Tests[:min(len(job.Report.Tests), len(job.Problem.Examples))]
 			job.Report.Sample = slices.ContainsFunc(samples, func(t store.Test) bool { return t.Verdict != judge.AC })
-			kept = append(kept, store.Result{ID: job.ID, Attempt: job.Attempt, Outcome: job.Outcome, Report: job.Report})
+			if job.Retry {
+				judged.Attempt++
+			}
+			kept = append(kept, store.Result{
+				ID: job.ID, Attempt: job.Attempt, Next: judged.Attempt, Outcome: job.Outcome, Report: job.Report,
+			})
 			judged.Judged, judged.Outcome, judged.Changed = job.Attempt, job.Outcome, s.revision
 			s.submissions[job.ID-1] = &judged
 			if judged.Counts {
@@ -126,7 +142,11 @@ func (c *Contest) Record(jobs ...Finished) error {
 		return c.store.Record(kept)
 	})
 	for _, job := range jobs {
-		c.Release(job.ID)
+		if job.Retry {
+			c.postpone(job.ID)
+		} else {
+			c.Release(job.ID)
+		}
 	}
 	if err != nil {
 		return err
@@ -167,21 +187,24 @@ func (c *Contest) Judge(ctx context.Context) {
 	group.Wait()
 }
 
+// quietTries may fail, over half a minute, before a submission shows as JE and so tells the organiser why.
+const quietTries = 5
+
 func (c *Contest) judgeNext(ctx context.Context, absent map[string]bool) error {
 	job, err := c.Take(ctx, func(_ *Problem, id string) bool { return !absent[id] })
 	if err != nil {
 		return err
 	}
 	ruling, err := Rule(ctx, job.Problem.Jury, job.Submission)
-	for tries := 1; err != nil && tries < 3; tries++ {
-		Pause(ctx)
-		ruling, err = Rule(ctx, job.Problem.Jury, job.Submission)
-	}
 	if ctx.Err() != nil {
 		c.Release(job.ID)
 		return ctx.Err()
+	} else if err != nil && c.queue.postponements(job.ID) < quietTries {
+		c.postpone(job.ID)
+		c.log.Warn("a submission will be tried again", "error", err)
+		return nil
 	} else if err != nil {
-		ruling = Unjudged(err.Error())
+		ruling = HeldUp(err.Error())
 	}
 	return c.Record(Finished{job, ruling})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"grader/judge/contest/store"
 )
@@ -16,6 +17,7 @@ type queue struct {
 	mu      sync.Mutex
 	lines   map[int]*line // by account; only those with work
 	served  map[int]int   // kept for the accounts that have no line
+	delays  map[int]int   // how often each submission has been postponed
 	turn    int
 	changed chan struct{} // closed at the next change
 }
@@ -54,7 +56,7 @@ func (q *queue) add(s store.Submission) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.lines == nil {
-		q.lines, q.served = map[int]*line{}, map[int]int{}
+		q.lines, q.served, q.delays = map[int]*line{}, map[int]int{}, map[int]int{}
 	}
 	l := cmp.Or(q.lines[s.Account], &line{served: q.served[s.Account]})
 	if i, found := slices.BinarySearchFunc(l.waiting, t, ticket.compare); !found {
@@ -118,9 +120,28 @@ func (q *queue) take(ctx context.Context, fits func(ticket) bool) (id int, err e
 	return id, err
 }
 
+// postpone finishes a submission and adds it again later: after a second, and
+// then after twice as long each time, up to about four minutes. Others go ahead meanwhile.
+func (q *queue) postpone(s store.Submission) {
+	q.finish(s)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	time.AfterFunc(time.Second<<min(q.delays[s.ID], 8), func() { q.add(s) })
+	q.delays[s.ID]++
+}
+
+func (q *queue) postponements(id int) int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.delays[id]
+}
+
 func (q *queue) finish(s store.Submission) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if !s.Waiting() {
+		delete(q.delays, s.ID)
+	}
 	if l := q.lines[s.Account]; l != nil && l.judging == s.ID {
 		if l.judging = 0; len(l.waiting) == 0 {
 			q.served[s.Account] = l.served

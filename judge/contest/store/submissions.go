@@ -86,6 +86,7 @@ func (s *Store) Source(id int) (source []byte, err error) {
 // A Result is what came of one attempt.
 type Result struct {
 	ID, Attempt int
+	Next        int // the submission's attempt from now on, which is higher if it is to be judged again
 	Outcome     Outcome
 	Report      Report
 }
@@ -93,14 +94,14 @@ type Result struct {
 // Record keeps results, each in place of its submission's last.
 func (s *Store) Record(results []Result) error {
 	return s.write(func(tx *sql.Tx) error {
-		judged, err := tx.Prepare(`UPDATE submissions SET judged = ?, outcome = ? WHERE id = ?`)
+		judged, err := tx.Prepare(`UPDATE submissions SET judged = ?, attempt = ?, outcome = ? WHERE id = ?`)
 		if err != nil {
 			return err
 		}
 		report, err := tx.Prepare(`INSERT OR REPLACE INTO reports (submission, report) VALUES (?, ?)`)
 		for i := 0; i < len(results) && err == nil; i++ {
 			r := &results[i]
-			if _, err = judged.Exec(r.Attempt, outcomeColumn{&r.Outcome}, r.ID); err == nil {
+			if _, err = judged.Exec(r.Attempt, r.Next, outcomeColumn{&r.Outcome}, r.ID); err == nil {
 				_, err = report.Exec(r.ID, asJSON(&r.Report))
 			}
 		}

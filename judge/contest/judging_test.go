@@ -1,0 +1,28 @@
+package contest
+
+import (
+	"testing"
+
+	"grader/judge"
+	"grader/judge/contest/store"
+)
+
+func TestOnlyTheMachinesTroubleIsRetried(t *testing.T) {
+	f := newFixture(t, func(s *Settings) { s.Start = ago(0) })
+	expect := func(id int, verdict judge.Verdict, waiting bool) {
+		t.Helper()
+		if s := f.organiser().submissions[id-1]; s.Verdict != verdict || s.Waiting() != waiting {
+			t.Errorf("submission %d is %v, and waiting is %v", id, s.Verdict, s.Waiting())
+		}
+	}
+	f.submit()
+	f.rule(Unjudged("the checker failed"))
+	f.submit()
+	f.rule(HeldUp("too many open files"))
+	f.rule(HeldUp("too many open files"))
+	f.must(f.restart())
+	expect(2, judge.JE, true)
+	f.rule(Ruling{Outcome: store.Outcome{Verdict: judge.AC}})
+	expect(1, judge.JE, false)
+	expect(2, judge.AC, false)
+}
