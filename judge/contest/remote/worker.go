@@ -145,7 +145,7 @@ func (j *job) run(ctx context.Context, judged func()) {
 		j.msg.Nak()
 		return
 	case err != nil:
-		ruling = contest.Unjudged(fmt.Sprintf("on the worker %s: %v", j.Profile.Name, err))
+		ruling = contest.HeldUp(fmt.Sprintf("on the worker %s: %v", j.Profile.Name, err))
 	}
 	if err := j.answer(ctx, r); err != nil {
 		log.Warn("the server does not answer", "error", err)
