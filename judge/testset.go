@@ -52,6 +52,7 @@ func (j *Jury) Tests(ctx context.Context) ([]*Test, error) {
 			seen[t.digest] = true
 			return repeated
 		})
+		j.payOnce(tests)
 		return tests, j.weigh(tests)
 	})
 }

@@ -166,8 +166,8 @@ func TestRefereesAndScoresSurviveExport(t *testing.T) {
 		score    float64
 	}{
 		{"checker.program = 'c.cpp'" + subtasks, formats()[:3], 70},
-		{"checker.program = 'c.py'" + subtasks + "scoring = 'each'\nneeds = [1]", formats()[:2], 90},
-		{"checker.program = 'whole.py'" + subtasks + "scoring = 'each'", formats()[3:], 80},
+		{"checker.program = 'c.py'" + subtasks + "scoring = 'each'\nneeds = [1]", formats()[:2], 70},
+		{"checker.program = 'whole.py'" + subtasks + "scoring = 'each'", formats()[3:], 40},
 		{"interactor.program = 'i.py'" + subtasks, formats()[:2], 70},
 	} {
 		files := map[string]string{"problem.toml": limits + c.settings, "tests/1.in": "1\n", "tests/2.in": "2\n", "tests/3.in": "3\n"}

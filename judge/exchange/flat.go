@@ -62,19 +62,34 @@ func (e *export) planHydro() {
 	}
 	for _, g := range e.groups(never) {
 		s := foreign.HydroSubtask{ID: &g.number, Score: &g.Score, Type: "min", If: g.Needs}
+		share := hydroShare(g)
 		for _, t := range g.tests {
 			own := foreign.HydroCase{Input: e.copies[t][0] + ".in", Output: e.copies[t][0] + ".out"}
 			if limits := written(e.LimitsOf(t.Name)); limits != c.HydroLimits {
 				own.HydroLimits = limits
 			}
 			if g.Scoring == problem.Each {
-				s.Type, own.Score = "sum", new(g.Score/float64(len(g.tests)))
+				s.Type, own.Score = "sum", &share
 			}
 			s.Cases = append(s.Cases, own)
 		}
 		c.Subtasks = append(c.Subtasks, s)
 	}
 	putYAML(e, "config.yaml", c)
+}
+
+// hydroShare is a test's equal share of its subtask. Hydro adds the shares as
+// float64 and rounds down, so they must not come to a hair less than the whole.
+func hydroShare(g group) float64 {
+	for share := g.Score / float64(len(g.tests)); ; share = math.Nextafter(share, math.Inf(1)) {
+		var sum float64
+		for range g.tests {
+			sum += share
+		}
+		if sum >= g.Score {
+			return share
+		}
+	}
 }
 
 // planLuogu repeats a test for each of its subtasks, since there it can be in only one.
@@ -89,6 +104,7 @@ func (e *export) planLuogu() {
 	var bundled []string
 	for _, g := range e.groups(never) {
 		e.refuseIf(len(g.Needs) > 0, "a subtask that needs another")
+		e.refuseIf(g.Score != math.Trunc(g.Score), "a subtask whose score is not a whole number")
 		for k, t := range g.tests {
 			name, score := fmt.Sprint(len(config)+1), g.Score
 			if g.Scoring == problem.Each {

@@ -153,6 +153,9 @@ func (d *draft) score(shares []*share) {
 		subtask := problem.Subtask{Score: s.score, Tests: d.patterns(s.tests)}
 		if s.each {
 			subtask.Scoring = problem.Each
+			if subtask.Tests == nil && len(shares) > 1 { // unless it names them, it gives up the tests that others have
+				subtask.Tests = slices.Concat(d.patterns(s.tests[:1]), d.patterns(s.tests[1:]))
+			}
 		}
 		for _, needed := range s.needs {
 			subtask.Needs = append(subtask.Needs, number(needed))
