@@ -2,11 +2,14 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -90,6 +93,9 @@ func (a *app) writeTests(ctx context.Context, jury *judge.Jury, dir string) erro
 	if err != nil {
 		return err
 	}
+	if tests, err = withoutCopies(ctx, jury, tests); err != nil {
+		return err
+	}
 	err = jury.Each(ctx, len(tests), func(ctx context.Context, r *judge.Runner, i int) error {
 		a.err.bar("writing", i, len(tests))
 		in, answer, err := r.Load(ctx, tests[i])
@@ -105,6 +111,29 @@ func (a *app) writeTests(ctx context.Context, jury *judge.Jury, dir string) erro
 	return err
 }
 
+// withoutCopies leaves out each renamed test that repeats an earlier input, so
+// that writing into a problem's own tests a second time adds nothing.
+func withoutCopies(ctx context.Context, jury *judge.Jury, tests []*judge.Test) (kept []*judge.Test, err error) {
+	if !slices.ContainsFunc(tests, func(t *judge.Test) bool { return t.Wanted != "" }) {
+		return tests, nil
+	}
+	r := jury.Runner()
+	defer r.Close()
+	seen := map[[sha256.Size]byte]bool{}
+	for _, t := range tests {
+		in, err := r.Input(ctx, t)
+		if err != nil {
+			return nil, err
+		}
+		digest := sha256.Sum256(in)
+		if t.Wanted == "" || !seen[digest] {
+			kept = append(kept, t)
+		}
+		seen[digest] = true
+	}
+	return kept, nil
+}
+
 // writeData renames the file into place, since it may be the very one that is being read.
 func writeData(file string, data problem.Data) error {
 	from, err := data.Open()
@@ -115,7 +144,8 @@ func writeData(file string, data problem.Data) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
 		return text.Faultf("%v", err).WithHint("choose a folder that you can write to")
 	}
-	to, err := os.Create(file + ".part")
+	// Under a new name, it neither follows a link nor takes another file's place.
+	to, err := os.OpenFile(fmt.Sprint(file, ".", rand.Uint32(), ".part"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return text.Faultf("%v", err).WithHint("choose a folder that you can write to")
 	}

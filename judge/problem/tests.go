@@ -17,7 +17,8 @@ import (
 // A Test is one input of a test set. It comes from a file, the description or
 // a generator program.
 type Test struct {
-	Name   string
+	Name   string // no other test's, in any letter case
+	Wanted string // the name that it would have, if an earlier test has that
 	Sample bool
 
 	File          string // in the problem's folder
@@ -57,7 +58,28 @@ func (p *Problem) Tests(seed uint64) ([]Test, error) {
 	if len(tests) == 0 {
 		return nil, p.Faultf("the problem has no tests").WithHint("add tests/1.in and tests/1.ans, or [input] and a reference")
 	}
+	nameApart(tests)
 	return tests, nil
+}
+
+// nameApart adds ~2, ~3 and so on to each name that an earlier test has, since names become files.
+func nameApart(tests []Test) {
+	taken := map[string]bool{}
+	var later []*Test
+	for i := range tests {
+		key := strings.ToLower(tests[i].Name)
+		if taken[key] {
+			later = append(later, &tests[i])
+		}
+		taken[key] = true
+	}
+	for _, t := range later {
+		t.Wanted = t.Name
+		for n := 2; taken[strings.ToLower(t.Name)]; n++ {
+			t.Name = fmt.Sprint(t.Wanted, "~", n)
+		}
+		taken[strings.ToLower(t.Name)] = true
+	}
 }
 
 // described has the suite of each subtask that has constraints, then that of
@@ -129,7 +151,8 @@ func (p *Problem) HasConstrainedSubtasks() bool {
 func (p *Problem) SubtasksOf(t Test, parsed *input.Case) (subtasks []int) {
 	generated := t.Make != nil || t.Generator != "" && !t.Scripted
 	for i, s := range p.Subtasks {
-		named := s.Tests.Match(t.Name) || generated && subtasks == nil && i == len(p.Subtasks)-1
+		named := s.Tests.Match(t.Name) || s.Tests.Match(cmp.Or(t.Wanted, t.Name))
+		named = named || generated && subtasks == nil && i == len(p.Subtasks)-1
 		if named && !(t.Sample && s.Scoring == Each) && (p.narrowed[i] == nil || p.narrowed[i].Check(parsed) == nil) {
 			subtasks = append(subtasks, i)
 		}
