@@ -70,7 +70,7 @@ func (r *Runner) interact(ctx context.Context, solution invocation, limit time.D
 	replies.in.Close()
 	go io.Copy(io.Discard, asks.out)
 	ruled := Case{Verdict: AC}
-	if err := (ruling{"interactor", p.Interactor.Protocol, interactor, theirs.finished}).apply(&ruled, e); err != nil {
+	if err := (ruling{"interactor", p.Interactor, interactor, theirs.finished}).apply(&ruled, e); err != nil {
 		return c, err
 	}
 	if ruled.Credit == 0 {

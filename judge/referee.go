@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -61,23 +62,23 @@ func (r *Runner) check(ctx context.Context, c *Case, e exercise, output opener) 
 	if err != nil {
 		return err
 	}
-	return ruling{"checker", checker.Protocol, v, f}.apply(c, e)
+	return ruling{"checker", checker, v, f}.apply(c, e)
 }
 
 // A ruling is a referee's finished run.
 type ruling struct {
-	role     string
-	protocol problem.Protocol
-	call     invocation
+	role    string
+	referee *problem.Referee
+	call    invocation
 	finished
 }
 
 // apply gives the case the referee's verdict. Less than full credit is a wrong answer.
 func (r ruling) apply(c *Case, e exercise) error {
 	read := r.testlib
-	if r.protocol == problem.ICPC {
+	if r.referee.Protocol == problem.ICPC {
 		read = func() (float64, string, error) { return r.icpc(e.worth) }
-	} else if r.protocol == problem.Lemon {
+	} else if r.referee.Protocol == problem.Lemon {
 		read = func() (float64, string, error) { return r.lemon(e.worth) }
 	}
 	credit, message, err := read()
@@ -86,6 +87,10 @@ func (r ruling) apply(c *Case, e exercise) error {
 	}
 	if !(0 <= credit && credit <= 1) {
 		return r.nonsense("its score is not between nothing and full marks: %s", message)
+	}
+	if r.referee.RoundDown && credit < 1 && e.worth > 0 {
+		const noise = 1e-9 // 0.29 × 100 is just below 29
+		credit = math.Floor(credit*e.worth+noise) / e.worth
 	}
 	if c.Credit, c.Note = credit, message; credit < 1 {
 		c.Verdict, c.Note = WA, cmp.Or(message, "the "+r.role+" rejects the output")
@@ -115,8 +120,11 @@ func (r ruling) testlib() (credit float64, message string, err error) {
 	case 7:
 		if _, err := fmt.Sscanf(message, "points %g", &credit); err != nil {
 			return 0, "", r.nonsense(`exit status 7 without "points P"`)
-		} else if credit > 1 {
+		} else if credit > r.referee.Points.PercentAbove() {
 			credit /= 100
+		} else if credit > 1 {
+			const advice = `if it gives percentages, set %s.points = "percent" in %s`
+			return 0, "", r.nonsense("points %v is more than the whole test; "+advice, credit, r.role, problem.SettingsFile)
 		}
 		return credit, message, nil
 	}

@@ -37,7 +37,7 @@ func TestCheckers(t *testing.T) {
 		{"format", "testlib", "c", sh + "exit 2", judge.WA, 0, "rejects"},
 		{"fail", "testlib", "c", sh + "echo FAIL bad answer >&2; exit 3", judge.JE, 0, "FAIL bad answer"},
 		{"fraction", "testlib", "c", sh + "echo points 0.25 >&2; exit 7", judge.WA, 25, "points"},
-		{"percent", "testlib", "c", sh + "echo points 40 >&2; exit 7", judge.WA, 40, "points"},
+		{"above a whole", "testlib", "c", sh + "echo points 2 >&2; exit 7", judge.JE, 0, `checker.points = "percent"`},
 		{"all points", "testlib", "c", sh + "echo points 1 >&2; exit 7", judge.AC, 100, ""},
 		{"nan points", "testlib", "c", sh + "echo points nan >&2; exit 7", judge.JE, 0, "score"},
 		{"nothing with status 0", "testlib", "c", sh + "echo 'partially correct (0)' >&2", judge.WA, 0, "partially"},
@@ -67,6 +67,25 @@ func TestCheckers(t *testing.T) {
 				t.Errorf("got %v %v %q, want %v %v with %q", verdict, score, note, c.verdict, c.score, c.note)
 			}
 		})
+	}
+}
+
+func TestScalesOfPoints(t *testing.T) {
+	for settings, scores := range map[string]map[string]float64{
+		"points = 'fraction'": {"0.5": 25, "1": 50},
+		"points = 'percent'":  {"0": 0, "0.5": 0.25, "1": 0.5, "2": 1, "100": 50},
+		"points = 'mixed'":    {"0.5": 25, "1": 50, "2": 1},
+		"round_down = true":   {"0.01": 0, "0.25": 12, "0.58": 29, "1": 50},
+	} {
+		jury := newJury(t, map[string]string{
+			"problem.toml": limits + "subtasks = [{score = 50}]\n[checker]\nprogram = 'c'\n" + settings,
+			"c":            "#!/bin/sh\necho points $(cat $2) >&2; exit 7", "tests/1.in": "",
+		})
+		for points, want := range scores {
+			if _, score, note := outcome(t, jury, "#!/bin/sh\necho "+points); score != want {
+				t.Errorf("%s: points %s scores %v, want %v: %s", settings, points, score, want, note)
+			}
+		}
 	}
 }
 

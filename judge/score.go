@@ -11,6 +11,7 @@ import (
 // A tally adds up cases into subtask scores.
 type tally struct {
 	depth    Depth
+	lenient  bool // a partly right test meets a need
 	subtasks []subtaskTally
 	cases    []Case
 	failure  Verdict
@@ -26,7 +27,7 @@ type subtaskTally struct {
 }
 
 func (j *Jury) newTally(tests []*Test, depth Depth) *tally {
-	t := &tally{depth: depth}
+	t := &tally{depth: depth, lenient: j.Problem.LenientNeeds}
 	for i, count := range j.count(tests) {
 		t.subtasks = append(t.subtasks, subtaskTally{Subtask: j.Problem.Subtasks[i], tests: count, least: 1})
 	}
@@ -52,7 +53,10 @@ func (t *tally) add(test *Test, c Case) {
 		s := &t.subtasks[i]
 		for _, number := range s.Needs {
 			needed := t.subtasks[number-1]
-			s.blocked = cmp.Or(s.blocked, needed.failure, needed.blocked)
+			if !t.lenient || needed.least == 0 {
+				s.blocked = cmp.Or(s.blocked, needed.failure)
+			}
+			s.blocked = cmp.Or(s.blocked, needed.blocked)
 		}
 	}
 }

@@ -64,6 +64,7 @@ func Export(ctx context.Context, jury *judge.Jury, format Format, write func(nam
 	}
 	e.refuseIf(e.Include != "", "included files")
 	e.refuseIf(e.Checker != nil && e.Interactor != nil, "a checker as well as an interactor")
+	e.vetPoints()
 	extension := ".out"
 	switch format {
 	case ICPC, Legacy:
@@ -103,6 +104,20 @@ func (e *export) keep(err error) { e.err = cmp.Or(e.err, err) }
 func (e *export) refuseIf(used bool, feature string) {
 	if used {
 		e.keep(text.Faultf("%s cannot be exported as %s, since it has %s", e.Name, e.format, feature).WithHint("docs/packages.md lists what each format can hold"))
+	}
+}
+
+// vetPoints refuses part scores that the other system would read in another way.
+func (e *export) vetPoints() {
+	referee := cmp.Or(e.Checker, e.Interactor)
+	if referee == nil {
+		return
+	}
+	e.refuseIf(e.LenientNeeds, "lenient_needs")
+	otherScale := referee.Points == problem.Percent || referee.Points == problem.Mixed && e.format != Hydro
+	e.refuseIf(otherScale && (e.format == Hydro || e.format == Luogu), "points from a checker that are not fractions")
+	if referee.RoundDown && e.format == ICPC {
+		e.notes = append(e.notes, "an ICPC package does not round part of a test's score down")
 	}
 }
 

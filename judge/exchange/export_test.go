@@ -168,6 +168,8 @@ func TestRefereesAndScoresSurviveExport(t *testing.T) {
 		{"checker.program = 'c.cpp'" + subtasks, formats()[:3], 70},
 		{"checker.program = 'c.py'" + subtasks + "scoring = 'each'\nneeds = [1]", formats()[:2], 70},
 		{"checker.program = 'whole.py'" + subtasks + "scoring = 'each'", formats()[3:], 40},
+		{"checker = {program = 'c.py', points = 'percent'}" + subtasks, formats()[:1], 0.7},
+		{"checker = {program = 'c.cpp', points = 'percent'}" + subtasks, formats()[:1], 40.3},
 		{"interactor.program = 'i.py'" + subtasks, formats()[:2], 70},
 	} {
 		files := map[string]string{"problem.toml": limits + c.settings, "tests/1.in": "1\n", "tests/2.in": "2\n", "tests/3.in": "3\n"}
@@ -192,6 +194,9 @@ func TestExportRefusesBeforeWriting(t *testing.T) {
 		{exchange.ICPC, "limits = [{tests = ['1'], time_limit = '1s'}]", "limits that differ"},
 		{exchange.ICPC, "subtasks = [{score = 0.5}, {score = 1}]", "not a whole number"},
 		{exchange.Legacy, "subtasks = [{score = 1}, {score = 1, needs = [1]}]", "needs another"},
+		{exchange.Hydro, "checker = {program = 'tests/1.in', points = 'percent'}", "not fractions"},
+		{exchange.Luogu, "checker = {program = 'tests/1.in', points = 'mixed'}", "not fractions"},
+		{exchange.Hydro, "checker.program = 'tests/1.in'\nlenient_needs = true", "lenient_needs"},
 		{exchange.Hydro, "input_file = 'input.txt'", "files other than"},
 		{exchange.Luogu, "subtasks = [{score = 1}, {score = 1, needs = [1]}]", "needs another"},
 	} {

@@ -145,22 +145,25 @@ func (e *export) planValidator() (args []string) {
 	dir := e.byVersion("output_validator/", "output_validators/validator/")
 	e.planProgram(dir, s)
 	e.refuseIf(protocol == problem.Lemon, "a Lemon checker")
-	e.refuseIf(e.format == Legacy && e.scored() && regexp.MustCompile(`quitp|_pc\(|["']points\b|partially correct|score(_multiplier)?\.txt`).Match(s.Text), "a checker that gives part of a score")
+	e.refuseIf(e.format == Legacy && e.scored() && problem.GivesPoints(s.Text), "a checker that gives part of a score")
 	if protocol != problem.Testlib {
 		return args
 	}
 	interactive, scored := e.Interactor != nil, e.scored() && referee != nil && e.format == ICPC
+	percentAbove := cmp.Or(referee, &problem.Referee{}).Points.PercentAbove()
 	switch extension := path.Ext(s.Name); extension {
 	case ".c", ".cc", ".cpp", ".cxx":
 		e.files[dir+"adapter"+strings.NewReplacer(".cc", ".cpp", ".cxx", ".cpp").Replace(extension)] = shipped("adapter.c",
-			"#include <stdbool.h>\nstatic const bool interactive = %v, scored = %v;\n\n", interactive, scored)
+			"#include <stdbool.h>\nstatic const bool interactive = %v, scored = %v;\n"+
+				"static const double percent_above = %v;\n\n", interactive, scored, percentAbove)
 	case ".py":
 		e.files[dir+"referee.py"], e.files[dir+"__init__.py"] = s.Text, []byte{}
 		if name := path.Base(s.Name); name != "referee.py" {
 			delete(e.files, dir+name)
 		}
 		python := map[bool]string{false: "False", true: "True"}
-		e.files[dir+e.byVersion("__main__.py", "main.py")] = shipped("adapter.py", "INTERACTIVE, SCORED = %s, %s\n\n", python[interactive], python[scored])
+		e.files[dir+e.byVersion("__main__.py", "main.py")] = shipped("adapter.py",
+			"INTERACTIVE, SCORED, PERCENT_ABOVE = %s, %s, %v\n\n", python[interactive], python[scored], percentAbove)
 	default:
 		e.refuseIf(true, "a testlib checker or interactor that is not in C, C++ or Python")
 	}

@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -94,6 +95,15 @@ func IsHeader(file string) bool { return slices.Contains([]string{".h", ".hpp"},
 // DefinesMain reports whether source code looks like the start of a program.
 func DefinesMain(code []byte) bool {
 	return regexp.MustCompile(`\b(int|signed|void|int32_t|fn|func|fun)\s+main\s*\(|__name__\s*==\s*.__main__`).Match(code)
+}
+
+// GivesPoints reports whether a referee's code looks able to give part of a test's score.
+func GivesPoints(code []byte) bool {
+	signs := `["']points\b|partially correct|score(_multiplier)?\.txt`
+	if bytes.Contains(code, []byte("testlib.h")) {
+		signs = `\b_points\b` // its own messages may speak of any points
+	}
+	return regexp.MustCompile(`\b(quitp|_pc)\s*\(|` + signs).Match(code)
 }
 
 func namedMain(file string) bool {

@@ -3,6 +3,7 @@ package problem
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"path"
 	"slices"
 
@@ -53,6 +54,8 @@ type Settings struct {
 
 	Input    *Input    `toml:"input,omitempty"`
 	Subtasks []Subtask `toml:"subtasks,omitempty"`
+
+	LenientNeeds bool `toml:"lenient_needs,omitempty"` // a partly right test meets a need
 }
 
 // TOML is the settings as problem.toml has them.
@@ -85,6 +88,33 @@ type Referee struct {
 	Program  string   `toml:"program"`
 	Protocol Protocol `toml:"protocol,omitempty"`
 	Args     []string `toml:"args,omitempty"` // after those of the protocol
+
+	Points    Scale `toml:"points,omitempty"`
+	RoundDown bool  `toml:"round_down,omitempty"` // part of a test's score, to whole points
+}
+
+// A Scale is what P means in testlib's "points P". Testlib itself does not say.
+type Scale string
+
+// The scales. Fraction is the default.
+const (
+	Fraction Scale = "fraction" // of the test's score, as on Luogu and LemonLime
+	Percent  Scale = "percent"
+	Mixed    Scale = "mixed" // a fraction up to 1 and a percentage above, as on Hydro
+)
+
+// UnmarshalText refuses an unknown scale.
+func (s *Scale) UnmarshalText(data []byte) error { return choose(s, data, Fraction, Percent, Mixed) }
+
+// PercentAbove is the number of points above which they are a percentage.
+func (s Scale) PercentAbove() float64 {
+	switch s {
+	case Percent:
+		return 0
+	case Mixed:
+		return 1
+	}
+	return math.MaxFloat64
 }
 
 // A Protocol is how a referee is called and how it answers.

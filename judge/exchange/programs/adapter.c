@@ -29,7 +29,7 @@ static double credit_of(int status, const char *message) {
   switch (WEXITSTATUS(status)) {
     case 0: return 1;
     case 1: case 2: case 4: case 8: return 0;
-    case 7: return sscanf(message, "points %lf", &points) != 1 ? -1 : points > 1 ? points / 100 : points;
+    case 7: return sscanf(message, "points %lf", &points) != 1 ? -1 : points > percent_above ? points / 100 : points;
   }
   return -1;
 }
@@ -38,9 +38,11 @@ __attribute__((constructor(101))) static void adapt(int argc, char **argv) {
   if (argc < 4) _exit(judge_error);
   char *feedback = argv[3], *output = path_in(feedback, "output"), *messages = path_in(feedback, "judgemessage.txt");
   if (!interactive) {
-    static char buffer[1 << 16];
     FILE *copy = must_open(output, "wb");
-    for (size_t n; (n = fread(buffer, 1, sizeof buffer, stdin)) > 0;) fwrite(buffer, 1, n, copy);
+    for (int c = getchar(), next; c != EOF; c = next) {
+      next = getchar();
+      if (c != '\r' || next != '\n') putc(c, copy);
+    }
     if (fclose(copy)) _exit(judge_error);
   }
   pid_t child = fork();

@@ -1,7 +1,6 @@
 # Makes an ICPC output validator of the testlib checker or interactor in referee.py.
 import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -15,7 +14,7 @@ def credit_of(status, message):
     if partial:
         return float(partial[1]) / 100
     if points and status == 7:
-        return float(points[1]) / (100 if float(points[1]) > 1 else 1)
+        return float(points[1]) / (100 if float(points[1]) > PERCENT_ABOVE else 1)
     if message.startswith("Traceback"):
         return -1
     return {0: 1, 1: 0, 2: 0, 4: 0, 8: 0}.get(status, -1)
@@ -25,7 +24,7 @@ test, answer, feedback, *more = sys.argv[1:]
 output = os.path.join(feedback, "output")
 if not INTERACTIVE:
     with open(output, "wb") as copy:
-        shutil.copyfileobj(sys.stdin.buffer, copy)
+        copy.writelines(line.replace(b"\r\n", b"\n") for line in sys.stdin.buffer)
 referee = os.path.join(os.path.dirname(os.path.abspath(__file__)), "referee.py")
 run = subprocess.run([sys.executable, referee, test, output, answer, *more], stderr=subprocess.PIPE)
 with open(os.path.join(feedback, "judgemessage.txt"), "wb") as messages:

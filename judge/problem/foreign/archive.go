@@ -10,11 +10,10 @@ import (
 	"os"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"grader/judge/cache"
 	"grader/judge/text"
@@ -66,11 +65,8 @@ func vet(files []*zip.File) error {
 		return fmt.Errorf("it holds more than %d files", maxFiles)
 	}
 	room := uint64(maxUnpacked)
+	decodeNames(files)
 	for _, f := range files {
-		if !utf8.ValidString(f.Name) {
-			// Windows writes names in the local code page, and this is the one that packages come in.
-			f.Name, _ = simplifiedchinese.GB18030.NewDecoder().String(f.Name)
-		}
 		written := strings.ReplaceAll(f.Name, `\`, "/")
 		if f.Name = path.Clean(written); strings.HasSuffix(written, "/") {
 			f.SetMode(fs.ModeDir)
@@ -88,6 +84,18 @@ func vet(files []*zip.File) error {
 		room -= f.UncompressedSize64
 	}
 	return nil
+}
+
+// decodeNames decodes the names that are not marked as UTF-8, which Windows writes in its local code page.
+func decodeNames(files []*zip.File) {
+	unmarked := slices.DeleteFunc(slices.Clone(files), func(f *zip.File) bool { return !f.NonUTF8 })
+	var names []string
+	for _, f := range unmarked {
+		names = append(names, f.Name)
+	}
+	for i, name := range text.DecodeNames(names) {
+		unmarked[i].Name = name
+	}
 }
 
 // extract makes the links last, so that nothing is written through one.

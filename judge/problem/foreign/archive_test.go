@@ -19,7 +19,7 @@ func zipOf(t *testing.T, edit func(*zip.FileHeader), files ...string) string {
 	for i, file := range files {
 		name, contents, _ := strings.Cut(file, "=")
 		name, target, link := strings.Cut(name, "->")
-		header := &zip.FileHeader{Name: name}
+		header := &zip.FileHeader{Name: name, NonUTF8: true} // as most programs leave it
 		if link {
 			header.SetMode(fs.ModeSymlink)
 		}
@@ -51,6 +51,15 @@ func TestZipIsUnpackedOnce(t *testing.T) {
 	}
 	if got := listing(must(foreign.Open(t.Context(), name, cache)).Problem)[0]; got != "x kept kept" {
 		t.Errorf("it was unpacked again: %s", got)
+	}
+}
+
+func TestZipNamesInGBKThatAreAlsoUTF8(t *testing.T) {
+	const gbk = "\xd6\xa3\xce\xb0"
+	name := zipOf(t, nil, gbk+"1.in=a", gbk+"1.out=b", "数据2.in=c", "数据2.out=d")
+	pkg := must(foreign.Open(t.Context(), name, store(t)))
+	if got := strings.Join(listing(pkg.Problem), "; "); got != "数据2 c d; 郑伟1 a b" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -125,7 +125,9 @@ func TestPlainPairing(t *testing.T) {
 		"1.* 1.out a.out a.cpp": "1 1.in 1.ans",
 		"w/x/1.* w/.DS_Store w/x/._1.in __MACOSX/w/x/._1.in Thumbs.db": "1 w/x/1.in w/x/1.ans",
 		"1.* sample1.*": "sample-1 sample1.in sample1.ans; 1 1.in 1.ans",
-		"sample-1.*":    "sample-1 sample-1.in sample-1.ans",
+		"1.* sample-large.* Examples/max.*": "sample-large sample-large.in sample-large.ans; " +
+			"sample-max Examples/max.in Examples/max.ans; 1 1.in 1.ans",
+		"sample-1.*": "sample-1 sample-1.in sample-1.ans",
 		"1.in=\xef\xbb\xbfa\r\n 1.out=\xff\xfeb\x00\r\x00\n\x00": "1 a b",
 	} {
 		pkg, err := foreign.Open(t.Context(), folder(t, strings.Split(files, " ")...), store(t))

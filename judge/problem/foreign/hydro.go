@@ -2,7 +2,6 @@ package foreign
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -28,6 +27,8 @@ type HydroConfig struct {
 	Score       float64        `yaml:"score,omitempty"` // of each of the cases
 	Cases       []HydroCase    `yaml:"cases,omitempty"`
 	Subtasks    []HydroSubtask `yaml:"subtasks,omitempty"`
+	MultiPass   int            `yaml:"multi_pass,omitempty"`
+	Other       otherKeys      `yaml:",inline"`
 }
 
 // HydroLimits are written like "1s" and "256m". A bare number is of milliseconds or MiB.
@@ -44,6 +45,7 @@ type HydroSubtask struct {
 	If          []int    `yaml:"if,omitempty,flow"`
 	HydroLimits `yaml:",inline"`
 	Cases       []HydroCase `yaml:"cases"`
+	Other       otherKeys   `yaml:",inline"`
 }
 
 // A HydroCase is a test.
@@ -52,6 +54,7 @@ type HydroCase struct {
 	Output      string   `yaml:"output"`
 	Score       *float64 `yaml:"score,omitempty"`
 	HydroLimits `yaml:",inline"`
+	Other       otherKeys `yaml:",inline"`
 }
 
 // A HydroProgram is a file's name.
@@ -86,17 +89,16 @@ func (d *draft) readHydro(dir string) {
 		d.refuse(ini, "settings in the old form of Vijos")
 	}
 	r.readStatements()
-	var keys map[string]yaml.Node
+	var keys otherKeys
 	decodeYAML(&d.folder, r.file, &keys)
-	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		value := keys[key]
+	for key := range keys {
 		if strings.Contains(key, ".") {
 			d.readLuogu(dir, r.file)
 			return
-		} else if set := len(value.Content) > 0 || !slices.Contains([]string{"", "0", "1", "null"}, value.Value); set &&
-			slices.Contains([]string{"user_extra_files", "time_limit_rate", "memory_limit_rate", "multi_pass"}, key) {
-			d.refuse(r.file, "%s", key)
 		}
+	}
+	if !d.has(r.file) {
+		d.refuseSettings(d.besideTests(dir))
 	}
 	decodeYAML(&d.folder, r.file, &r.config)
 	given := r.limits(r.config.HydroLimits)
@@ -105,6 +107,13 @@ func (d *draft) readHydro(dir string) {
 		d.InputFile, d.OutputFile = name+".in", name+".out"
 	}
 	r.readPrograms()
+	if referee := cmp.Or(d.Checker, d.Interactor); d.givesPoints(referee) && referee.Protocol != problem.ICPC {
+		referee.Points, referee.RoundDown = problem.Mixed, true
+	}
+	d.refuseKeys(r.file, r.config.Other, "detail", "langs", "key", "subType", "target", "num_processes", "name", "title")
+	if r.config.MultiPass > 1 {
+		d.refuse(r.file, "multi_pass")
+	}
 	r.readSubtasks()
 }
 
@@ -149,7 +158,11 @@ func (r *hydro) readPrograms() {
 	}
 	protocol := map[string]problem.Protocol{"testlib": problem.Testlib, "lemon": problem.Lemon, "kattis": problem.ICPC}[c.CheckerType]
 	switch checker := within(r.data, string(c.Checker)); {
-	case c.CheckerType == "" || c.CheckerType == "default":
+	case c.CheckerType == "" && c.Checker != "":
+		r.failf("%s has a checker but no checker_type", r.file).WithHint("add checker_type: testlib, or default")
+	case c.CheckerType == "":
+		r.refuseReferees(r.besideTests(r.data), "give checker_type and checker in "+r.file)
+	case c.CheckerType == "default":
 	case c.CheckerType == "strict":
 		r.Compare = compare.Strict
 	case protocol == "":
@@ -157,28 +170,9 @@ func (r *hydro) readPrograms() {
 	case c.Checker == "":
 		r.failf("%s has a checker_type but no checker", r.file).WithHint("add checker: FILE")
 	case protocol == problem.Testlib && path.Ext(checker) == "" && !r.has(checker):
-		r.stockChecker(string(c.Checker))
+		r.stockChecker(r.file, string(c.Checker))
 	default:
 		r.Checker = &problem.Referee{Program: r.program(checker), Protocol: protocol}
-	}
-}
-
-// stockChecker compares as one of the checkers that come with testlib does.
-func (r *hydro) stockChecker(name string) {
-	switch r.Compare = compare.Tokens; name {
-	case "wcmp", "ncmp", "icmp", "hcmp":
-	case "yesno", "nyesno":
-		r.IgnoreCase = true
-	case "lcmp":
-		r.Compare, r.SqueezeBlanks = compare.Lines, true
-	case "acmp", "rcmp":
-		r.AbsoluteTolerance = 1.5e-6
-	case "rncmp":
-		r.AbsoluteTolerance = 1.5e-5
-	case "rcmp4", "rcmp6", "rcmp9", "dcmp":
-		r.Tolerance = map[string]float64{"rcmp4": 1e-4, "rcmp6": 1e-6, "rcmp9": 1e-9, "dcmp": 1e-6}[name]
-	default:
-		r.refuse(r.file, "the stock checker %s", name)
 	}
 }
 
@@ -195,7 +189,7 @@ func (r *hydro) listed() []HydroSubtask {
 		return c.Subtasks
 	}
 	var found []HydroSubtask
-	grouped := regexp.MustCompile(`^\D*(\d+)[-_]\d+$`)
+	grouped := regexp.MustCompile(`(\d+)[-_]\d+$`)
 	for _, t := range r.pairs(r.data) {
 		s := HydroSubtask{ID: new(1), Type: "sum"}
 		if m := grouped.FindStringSubmatch(t.name); m != nil {
@@ -216,7 +210,7 @@ func (r *hydro) listed() []HydroSubtask {
 }
 
 func (r *hydro) readSubtasks() {
-	subtasks := r.listed()
+	subtasks, referee := r.listed(), cmp.Or(r.Checker, r.Interactor)
 	var given []*float64
 	for _, s := range subtasks {
 		given = append(given, s.Score)
@@ -225,9 +219,13 @@ func (r *hydro) readSubtasks() {
 	for i, s := range subtasks {
 		var tests []*test
 		given = nil
+		r.refuseKeys(r.file, s.Other, "name", "title")
 		for _, c := range s.Cases {
+			r.refuseKeys(r.file, c.Other, "id")
 			t := test{input: within(r.data, c.Input), answer: within(r.data, c.Output), limits: r.limits(c.HydroLimits).or(r.limits(s.HydroLimits))}
-			if t.name = stem(path.Base(t.input)); (c.Output == "" || c.Output == "/dev/null") && cmp.Or(r.Checker, r.Interactor) != nil {
+			// Whole points depend on the test's score, which each subtask sets anew.
+			t.distinct = referee != nil && (referee.RoundDown || referee.Protocol == problem.Lemon)
+			if t.name = stem(path.Base(t.input)); (c.Output == "" || c.Output == "/dev/null") && referee != nil {
 				t.answer = ""
 			} else if c.Output == "" {
 				r.failf("%s has no answer", t.input).WithHint("give its output in %s", r.file)
@@ -236,6 +234,11 @@ func (r *hydro) readSubtasks() {
 		}
 		switch s.Type {
 		case "", "min":
+			for _, score := range given {
+				if score != nil && *score > 0 {
+					scores[i] = min(scores[i], *score)
+				}
+			}
 			parts[i] = []*share{{score: scores[i], tests: tests}}
 		case "sum":
 			parts[i] = separately(tests, fill(given, scores[i]))

@@ -37,7 +37,9 @@ type icpcSettings struct {
 		Multipliers    struct {
 			Accepted float64 `yaml:"ac_to_time_limit"`
 		} `yaml:"time_multipliers"`
+		Other otherKeys `yaml:",inline"`
 	}
+	Other otherKeys `yaml:",inline"`
 }
 
 // CPythonKeyword in a package's keywords says that its limits are not meant
@@ -74,6 +76,7 @@ func (d *draft) readICPC() {
 	if d.has("static_validator") {
 		d.refuse("static_validator", "static validators")
 	}
+	r.refuseOtherSettings()
 	r.readConstants()
 	d.Title, d.LexicalOrder = r.title(), true
 	d.PyPy = !slices.Contains(r.settings.Keywords, CPythonKeyword)
@@ -87,6 +90,17 @@ func (d *draft) readICPC() {
 	r.readIncluded()
 	r.readLimits(r.readSolutions())
 	r.readStatements()
+}
+
+// refuseOtherSettings lets be the keys that only describe the problem, of which each contest has its own.
+func (r *icpc) refuseOtherSettings() {
+	maps.DeleteFunc(r.settings.Other, func(key string, _ yaml.Node) bool { return !judgingWords.MatchString(key) })
+	r.refuseKeys("problem.yaml", r.settings.Other)
+	r.refuseKeys("problem.yaml: limits", r.settings.Limits.Other, "time_safety_margin", "code", "compilation_time",
+		"compilation_memory", "validation_time", "validation_memory", "validation_output", "validation_passes")
+	if r.domjudge("special_compare_args") != "" {
+		r.refuse("domjudge-problem.ini", "special_compare_args")
+	}
 }
 
 func (r *icpc) is(kind string) bool {

@@ -28,6 +28,7 @@ type groupSettings struct {
 	Range       words   `yaml:"range"`
 
 	ownScoring `yaml:",inline"`
+	Other      otherKeys `yaml:",inline"`
 }
 
 // ownScoring is the keys of 2025-09, and of its draft, that are not inherited.
@@ -66,6 +67,7 @@ func (r *icpc) configure(n *node, file string) {
 	}
 	n.configured = true
 	decode(&r.folder, file, func(data []byte, into any) error { return unmarshalYAML(r.substitute(data), into) }, &n.groupSettings)
+	r.refuseKeys(file, n.Other, "full_feedback", "hint", "description", "input_visualizer_args", "output_visualizer_args")
 	if len(n.Args) > 0 {
 		r.refuse(file, "arguments for the submission")
 	}
@@ -79,7 +81,9 @@ func (r *icpc) readGroup(dir string, inherited groupSettings) *node {
 	for _, file := range r.list(dir) {
 		name, extension := path.Base(file), path.Ext(file)
 		switch {
-		case name[0] == '-' || dir == "data" && name != "sample" && name != "secret":
+		case name[0] == '-':
+		case dir == "data" && name != "sample" && name != "secret":
+			r.refuseStrayTests(file)
 		case extension == ".files":
 			r.refuse(file, "files that come with a test")
 		case r.isDir(file):
@@ -88,7 +92,7 @@ func (r *icpc) readGroup(dir string, inherited groupSettings) *node {
 			}
 		case extension == ".in":
 			group.children = append(group.children, r.readTest(stem(file), group.groupSettings))
-		case extension == ".ans" && !r.has(stem(file)+".in"):
+		case strings.EqualFold(extension, ".ans") && !r.has(stem(file)+".in"):
 			r.failf("%s has no input", file).WithHint("add its .in file, or remove it")
 		case extension == ".interaction" && dir == "data/sample":
 			r.link(path.Join(problem.AttachmentsDir, "sample-"+name), file)
@@ -97,6 +101,17 @@ func (r *icpc) readGroup(dir string, inherited groupSettings) *node {
 		}
 	}
 	return group
+}
+
+// refuseStrayTests refuses tests that are neither samples nor secret, unless they are for trying the validators.
+func (r *icpc) refuseStrayTests(place string) {
+	name := path.Base(place)
+	if strings.Contains(name, "valid") || slices.Contains([]string{"bad", "fuzz", "testing_tool_test"}, name) {
+		return
+	}
+	if slices.ContainsFunc(r.walk(place), func(file string) bool { return path.Ext(file) == ".in" }) {
+		r.refuse(place, "tests outside data/sample and data/secret")
+	}
 }
 
 func (r *icpc) readTest(base string, inherited groupSettings) *node {

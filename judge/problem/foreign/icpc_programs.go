@@ -38,7 +38,13 @@ func (r *icpc) readReferee() {
 	}
 	wanted := r.is("custom") || r.is("interactive") || r.domjudge("special_compare") != "" || r.domjudge("special_run") != ""
 	switch {
-	case !wanted && (r.legacy || len(programs) == 0):
+	case !wanted && len(programs) == 0:
+		r.refuseReferees(slices.DeleteFunc(r.list("."), r.isDir), "make an output validator of it")
+		return
+	case !wanted && r.legacy:
+		if !r.has("problem.yaml") {
+			r.failf("nothing says whether %s is to be used", programs[0]).WithHint("add problem.yaml, with validation: custom")
+		}
 		return
 	case len(programs) == 0:
 		r.failf("it needs an output validator, and has none").WithHint("add it, in output_validator or output_validators")

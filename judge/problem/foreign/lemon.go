@@ -24,7 +24,8 @@ type lemonTask struct {
 	ProblemTitle, SourceFileName            string
 	InputFileName, OutputFileName           string
 	StandardInputCheck, StandardOutputCheck bool
-	TaskType, ComparisonMode, RealPrecision int
+	TaskType, RealPrecision                 int
+	ComparisonMode                          *int
 	SpecialJudge                            string
 	TestCases                               []struct {
 		FullScore, TimeLimit, MemoryLimit float64
@@ -128,8 +129,9 @@ func (d *draft) readLemon(name string) {
 	if !task.StandardOutputCheck {
 		d.OutputFile = task.OutputFileName
 	}
-	switch task.ComparisonMode {
+	switch mode := *cmp.Or(task.ComparisonMode, new(1)); mode {
 	case 0:
+		d.Compare = compare.Strict
 	case 1:
 		d.SqueezeBlanks = true
 	case 3:
@@ -137,9 +139,11 @@ func (d *draft) readLemon(name string) {
 	case 4:
 		d.Checker = &problem.Referee{Program: d.lemonChecker(task), Protocol: problem.Lemon}
 	case 5:
-		d.Checker = &problem.Referee{Program: d.lemonChecker(task)}
-	default:
+		d.Checker = &problem.Referee{Program: d.lemonChecker(task), RoundDown: true}
+	case 2:
 		d.refuse(file, "comparison by an external diff")
+	default:
+		d.refuse(file, "comparisonMode %d", mode)
 	}
 	d.readLemonTests(file, task)
 }
@@ -173,7 +177,7 @@ func (d *draft) readLemonTests(file string, task lemonTask) {
 		for _, input := range c.InputFiles {
 			if written, dependency := strings.CutSuffix(input, "_lemon_SUbtaskDEPENDENCE_fLAg"); dependency {
 				if n, _ := strconv.Atoi(written); 1 <= n && n <= len(shares) {
-					s.needs = append(s.needs, shares[n-1])
+					s.needs, d.LenientNeeds = append(s.needs, shares[n-1]), d.Checker != nil
 				} else {
 					d.failf("%s: %s depends on test %s, which it does not have", file, d.name, written).WithHint("mend it in LemonLime")
 				}
@@ -181,8 +185,8 @@ func (d *draft) readLemonTests(file string, task lemonTask) {
 				d.failf("%s has no answer", input).WithHint("mend it in LemonLime")
 			} else {
 				input = within("data", input)
-				// A Lemon checker is told the test's score, so each entry needs its own test.
-				t := test{name: stem(path.Base(input)), input: input, answer: within("data", answers[0]), limits: own, distinct: task.ComparisonMode == 4}
+				// What a checker gives depends on the test's score, so each entry needs its own test.
+				t := test{name: stem(path.Base(input)), input: input, answer: within("data", answers[0]), limits: own, distinct: d.Checker != nil}
 				s.tests, answers = append(s.tests, d.add(t)), answers[1:]
 			}
 		}

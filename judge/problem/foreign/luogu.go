@@ -1,7 +1,6 @@
 package foreign
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -11,10 +10,11 @@ import (
 
 // A LuoguCase is an entry of Luogu's config.yml, whose keys are the tests' files.
 type LuoguCase struct {
-	Milliseconds int64    `yaml:"timeLimit,omitempty"`
-	KiB          int64    `yaml:"memoryLimit,omitempty"`
-	Score        *float64 `yaml:"score,omitempty"`
-	Subtask      int      `yaml:"subtaskId"`
+	Milliseconds int64     `yaml:"timeLimit,omitempty"`
+	KiB          int64     `yaml:"memoryLimit,omitempty"`
+	Score        *float64  `yaml:"score,omitempty"`
+	Subtask      int       `yaml:"subtaskId"`
+	Other        otherKeys `yaml:",inline"`
 }
 
 // readLuogu has to tell how a subtask adds up, which Luogu keeps outside the
@@ -23,7 +23,7 @@ type LuoguCase struct {
 func (d *draft) readLuogu(dir, file string) {
 	var config map[string]LuoguCase
 	decodeYAML(&d.folder, file, &config)
-	d.adoptChecker(dir)
+	d.adoptChecker(d.besideTests(dir))
 	var (
 		tests   []*test
 		given   []*float64
@@ -31,7 +31,11 @@ func (d *draft) readLuogu(dir, file string) {
 	)
 	for i, t := range d.pairs(dir) {
 		input, answer := strings.TrimPrefix(t.input, dir+"/"), strings.TrimPrefix(t.answer, dir+"/")
-		c := cmp.Or(config[input], config[answer])
+		c, listed := config[input]
+		if !listed {
+			c = config[answer]
+		}
+		d.refuseKeys(file, c.Other, "isPretest")
 		delete(config, input)
 		delete(config, answer)
 		t.distinct = true

@@ -13,51 +13,33 @@ import (
 
 // readPlain reads a folder that has tests and no settings. Each test has an equal share.
 func (d *draft) readPlain() {
-	for _, file := range d.walk(".") {
-		name := strings.ToLower(path.Base(file))
-		if system := otherSystem(name); system != "" {
-			d.refuse(file, "the packages of %s", system)
-		} else if isMark(name) {
+	others := d.besideTests(".")
+	for _, file := range others {
+		if isMark(strings.ToLower(path.Base(file))) {
 			first, _, _ := strings.Cut(file, "/")
 			d.failf("it holds problems, and is not one: see %s", file).WithHint("name one of them, by adding :%s", first)
 		}
 	}
-	d.adoptChecker(".")
+	if d.has(".timelimit") {
+		d.TimeLimit = scaled(&d.folder, ".timelimit", d.number(".timelimit", string(d.read(".timelimit"))), second)
+	}
+	d.refuseSettings(others)
+	d.adoptChecker(others)
 	d.plainStatements()
 	pairs := d.pairs(".")
-	isSample := func(t test) bool {
-		name := strings.ToLower(t.name)
-		return strings.HasPrefix(name, "sample") || strings.HasPrefix(name, "example")
-	}
+	prefix := regexp.MustCompile(`(?i)^((sample|example)(s?[-_ ./]+|s$)?)+`)
+	isSample := func(t test) bool { return prefix.MatchString(t.name) }
 	onlySamples := !slices.ContainsFunc(pairs, func(t test) bool { return !isSample(t) })
 	var scored []*test
 	for _, t := range pairs {
 		if t.distinct = true; isSample(t) && !onlySamples {
-			t.sample, t.name = true, cmp.Or(strings.TrimLeft(path.Base(t.name), "SEXAMPLsexampl-_ "), "1")
+			t.sample, t.name = true, cmp.Or(prefix.ReplaceAllString(t.name, ""), "1")
 			d.add(t)
 		} else {
 			scored = append(scored, d.add(t))
 		}
 	}
 	d.score(evenly(scored, 100))
-}
-
-// otherSystem names the judge whose settings a file holds. Its tests would look like plain ones.
-func otherSystem(file string) string {
-	return map[string]string{"problem.conf": "UOJ", "data.yml": "SYZOJ", "init.yml": "DMOJ", "task.yaml": "CMS", "info.toml": "Library Checker"}[file]
-}
-
-// adoptChecker takes up a checker that is known by its name alone, as on Luogu.
-func (d *draft) adoptChecker(dir string) {
-	for _, file := range d.list(dir) {
-		switch name := strings.ToLower(path.Base(file)); {
-		case name == "checker.cpp":
-			d.Checker = &problem.Referee{Program: d.program(file)}
-			d.headers(dir)
-		case slices.Contains([]string{"checker", "check", "chk", "spj", "interactor", "interactive_lib"}, stem(name)) && path.Ext(name) != ".sh" && !d.has(path.Join(dir, "checker.cpp")):
-			d.failf("%s looks like a checker or an interactor, but nothing says how to call it", file).WithHint("call a testlib checker checker.cpp; for any other, write a problem.toml")
-		}
-	}
 }
 
 func (d *draft) plainStatements() {

@@ -31,6 +31,7 @@ type polygonProblem struct {
 		InputFile  string           `xml:"input-file,attr"`
 		OutputFile string           `xml:"output-file,attr"`
 		RunCount   int              `xml:"run-count,attr"`
+		Percent    bool             `xml:"treat-points-from-checker-as-percent,attr"`
 		Testsets   []polygonTestset `xml:"testset"`
 	} `xml:"judging"`
 	Resources []struct {
@@ -39,8 +40,9 @@ type polygonProblem struct {
 	} `xml:"files>resources>file"`
 	Attachments []polygonSource `xml:"files>attachments>file"`
 	Executables []polygonSource `xml:"files>executables>executable>source"`
-	Checker     polygonSource   `xml:"assets>checker>source"`
-	Interactor  polygonSource   `xml:"assets>interactor>source"`
+	Checker     *polygonReferee `xml:"assets>checker"`
+	Interactor  *polygonReferee `xml:"assets>interactor"`
+	Scorer      *polygonReferee `xml:"assets>scorer"`
 	Validators  []polygonSource `xml:"assets>validators>validator>source"`
 	Solutions   []struct {
 		Tag    string        `xml:"tag,attr"`
@@ -55,7 +57,14 @@ type polygonSource struct {
 
 func (s polygonSource) file() string { return within(".", s.Path) }
 
+type polygonReferee struct {
+	Name   string        `xml:"name,attr"`
+	Type   string        `xml:"type,attr"`
+	Source polygonSource `xml:"source"`
+}
+
 type polygonTestset struct {
+	Count   int     `xml:"test-count"`
 	Name    string  `xml:"name,attr"`
 	Time    float64 `xml:"time-limit"`
 	Memory  float64 `xml:"memory-limit"`
@@ -79,8 +88,9 @@ type polygonGroup struct {
 		Group string `xml:"group,attr"`
 	} `xml:"dependencies>dependency"`
 
-	tests  []*test
-	scores []float64
+	testset string
+	tests   []*test
+	scores  []float64
 }
 
 // A polygon is a draft of a Polygon package.
@@ -89,7 +99,10 @@ type polygon struct {
 	xml polygonProblem
 }
 
-const polygonFile = "problem.xml"
+const (
+	polygonFile = "problem.xml"
+	mainTestset = "tests"
+)
 
 func (d *draft) readPolygon() {
 	r := &polygon{draft: d}
@@ -99,15 +112,15 @@ func (d *draft) readPolygon() {
 		return decoder.Decode(into)
 	}, &r.xml)
 	judging := r.xml.Judging
-	i := slices.IndexFunc(judging.Testsets, func(s polygonTestset) bool { return s.Name == "tests" })
+	i := slices.IndexFunc(judging.Testsets, func(s polygonTestset) bool { return s.Name == mainTestset })
 	if i < 0 {
 		d.failf("%s has no testset called tests", polygonFile).WithHint("is it a package from Polygon?")
 		return
 	} else if judging.RunCount > 1 {
 		d.refuse(polygonFile, "running a solution twice")
 	}
-	set := judging.Testsets[i]
-	d.TimeLimit, d.MemoryLimit = scaled(&d.folder, "time-limit", set.Time, millisecond), scaled(&d.folder, "memory-limit", set.Memory, text.Size(1))
+	given := r.limits(judging.Testsets[i])
+	d.TimeLimit, d.MemoryLimit = given.time, given.memory
 	if judging.InputFile != "stdin" {
 		d.InputFile = judging.InputFile
 	}
@@ -115,8 +128,12 @@ func (d *draft) readPolygon() {
 		d.OutputFile = judging.OutputFile
 	}
 	r.readPrograms()
-	groups := r.readTests(set)
+	var groups []*polygonGroup
+	for _, set := range slices.Concat(judging.Testsets[i:i+1], judging.Testsets[:i], judging.Testsets[i+1:]) {
+		groups = append(groups, r.readTests(set)...)
+	}
 	r.readScores(groups)
+	r.readPoints()
 	for _, validator := range r.xml.Validators {
 		program := d.program(validator.file())
 		if len(groups) == 1 && groups[0].Name == "" && d.Validator == "" {
@@ -124,7 +141,7 @@ func (d *draft) readPolygon() {
 			continue
 		}
 		for _, g := range groups {
-			args := []string{"--testset", set.Name}
+			args := []string{"--testset", g.testset}
 			if g.Name != "" {
 				args = append(args, "--group", g.Name)
 			}
@@ -132,6 +149,28 @@ func (d *draft) readPolygon() {
 		}
 	}
 	r.readStatements()
+}
+
+func (r *polygon) limits(set polygonTestset) limits {
+	return limits{
+		scaled(&r.folder, "time-limit", set.Time, millisecond), scaled(&r.folder, "memory-limit", set.Memory, text.Size(1)),
+	}
+}
+
+// referee returns nil where the package has none.
+func (r *polygon) referee(role string, listed *polygonReferee) *problem.Referee {
+	switch {
+	case listed == nil:
+	case listed.Type != "" && listed.Type != "testlib":
+		r.refuse(polygonFile, "the %s's type %s", role, listed.Type)
+	case listed.Source.Path != "":
+		return &problem.Referee{Program: r.program(listed.Source.file())}
+	case strings.HasPrefix(listed.Name, "std::"):
+		r.stockChecker(polygonFile, stem(strings.TrimPrefix(listed.Name, "std::")))
+	default:
+		r.failf("%s gives no source for the %s", polygonFile, role).WithHint("download the package again")
+	}
+	return nil
 }
 
 func (r *polygon) readPrograms() {
@@ -142,11 +181,12 @@ func (r *polygon) readPrograms() {
 			r.link(path.Base(resource.file()), resource.file())
 		}
 	}
-	if r.Compare = compare.Tokens; r.xml.Checker.Path != "" {
-		r.Compare, r.Checker = "", &problem.Referee{Program: r.program(r.xml.Checker.file())}
+	r.Checker, r.Interactor = r.referee("checker", r.xml.Checker), r.referee("interactor", r.xml.Interactor)
+	if r.xml.Checker == nil {
+		r.Compare = compare.Tokens
 	}
-	if r.xml.Interactor.Path != "" {
-		r.Interactor = &problem.Referee{Program: r.program(r.xml.Interactor.file())}
+	if r.xml.Scorer != nil {
+		r.refuse(polygonFile, "a scorer")
 	}
 	for _, s := range r.xml.Solutions {
 		label := map[string]string{
@@ -169,6 +209,13 @@ func (r *polygon) readPrograms() {
 
 // readTests returns the groups, of which one with no name has the tests that are in no other.
 func (r *polygon) readTests(set polygonTestset) (groups []*polygonGroup) {
+	if set.Count > len(set.Tests) {
+		r.failf("%s: the testset %s has %d tests, and lists %d", polygonFile, set.Name, set.Count, len(set.Tests)).
+			WithHint("download the package again")
+	}
+	if len(set.Tests) == 0 {
+		return nil
+	}
 	for _, pattern := range []string{set.Inputs, set.Answers} {
 		if !regexp.MustCompile(`^[^%]*%0?\d?d[^%]*$`).MatchString(pattern) {
 			r.failf("%s: %q is not a path pattern", polygonFile, pattern).WithHint("write it like tests/%%02d")
@@ -179,6 +226,9 @@ func (r *polygon) readTests(set polygonTestset) (groups []*polygonGroup) {
 		t := test{
 			name: fmt.Sprintf("%02d", i+1), sample: listed.Sample && r.Interactor == nil, distinct: true,
 			input: within(".", fmt.Sprintf(set.Inputs, i+1)), answer: within(".", fmt.Sprintf(set.Answers, i+1)),
+		}
+		if t.limits = r.limits(set); set.Name != mainTestset {
+			t.name, t.sample = set.Name+"/"+t.name, false
 		}
 		generated := !r.has(t.input) && listed.Command != ""
 		if generated || !r.has(t.answer) {
@@ -191,7 +241,7 @@ func (r *polygon) readTests(set polygonTestset) (groups []*polygonGroup) {
 			r.refuse(polygonFile, "a generator that writes several tests; download the full package")
 		} else {
 			r.script(t.name, listed.Command)
-			added = r.register(&test{name: t.name})
+			added = r.register(&test{name: t.name, limits: t.limits})
 		}
 		at := slices.IndexFunc(groups, func(g *polygonGroup) bool { return g.Name == listed.Group })
 		if at < 0 {
@@ -199,6 +249,7 @@ func (r *polygon) readTests(set polygonTestset) (groups []*polygonGroup) {
 			if described := slices.IndexFunc(set.Groups, func(g polygonGroup) bool { return g.Name == listed.Group }); described >= 0 {
 				g = set.Groups[described]
 			}
+			g.testset = set.Name
 			at, groups = len(groups), append(groups, &g)
 		}
 		if r.err != nil {
@@ -225,29 +276,49 @@ func (r *polygon) script(name, command string) {
 }
 
 func (r *polygon) readScores(groups []*polygonGroup) {
-	if !slices.ContainsFunc(groups, func(g *polygonGroup) bool { return g.Points+total(g.scores) > 0 }) {
+	if !slices.ContainsFunc(groups, (*polygonGroup).hasPoints) {
 		return
 	}
-	for _, referee := range []polygonSource{r.xml.Checker, r.xml.Interactor} {
-		if referee.Path != "" && regexp.MustCompile(`\b(quitp|_pc)\s*\(`).Match(r.read(referee.file())) {
-			r.refuse(referee.Path, "points from a checker, whose scale a package does not fix")
-		}
-	}
 	var all []*share
-	byName := map[string][]*share{}
+	byName := map[[2]string][]*share{}
 	for _, g := range groups {
-		if byName[g.Name] = separately(g.tests, g.scores); g.Policy == "complete-group" {
-			byName[g.Name] = []*share{{score: cmp.Or(total(g.scores), g.Points), tests: g.tests}}
+		shares := separately(g.tests, g.scores)
+		switch {
+		case g.hasPoints() && g.testset != mainTestset:
+			r.refuse(polygonFile, "points in a second testset, %s", g.testset)
+		case g.Policy == "complete-group":
+			shares = []*share{{score: cmp.Or(total(g.scores), g.Points), tests: g.tests}}
+		case g.Policy != "" && g.Policy != "each-test":
+			r.refuse(polygonFile, "the points-policy %s", g.Policy)
 		}
-		all = append(all, byName[g.Name]...)
+		byName[[2]string{g.testset, g.Name}], all = shares, append(all, shares...)
 	}
 	for _, g := range groups {
 		for _, dependency := range g.Dependencies {
-			require(byName[g.Name], byName[dependency.Group])
+			require(byName[[2]string{g.testset, g.Name}], byName[[2]string{g.testset, dependency.Group}])
 		}
 	}
 	r.score(all)
 }
+
+// readPoints settles what a referee's points mean. Where they are percentages,
+// Polygon also caps a group by those it depends on, which no subtask can say.
+func (r *polygon) readPoints() {
+	dependent := slices.ContainsFunc(r.Subtasks, func(s problem.Subtask) bool { return len(s.Needs) > 0 })
+	for _, referee := range []*problem.Referee{r.Checker, r.Interactor} {
+		if !r.givesPoints(referee) {
+			continue
+		}
+		if file := r.native.sources[referee.Program]; !r.xml.Judging.Percent {
+			r.refuse(file, "points from a checker that are not percentages")
+		} else if dependent {
+			r.refuse(file, "points from a checker, where groups depend on each other")
+		}
+		referee.Points = problem.Percent
+	}
+}
+
+func (g *polygonGroup) hasPoints() bool { return g.Points+total(g.scores) > 0 }
 
 func (r *polygon) readStatements() {
 	if strings.Contains(r.name, "$") && regexp.MustCompile(`^[\w-]+$`).MatchString(r.xml.ShortName) {
