@@ -63,6 +63,17 @@ func TestZipNamesInGBKThatAreAlsoUTF8(t *testing.T) {
 	}
 }
 
+func TestFolderUnzippedWithGBKNames(t *testing.T) {
+	const data, name = "\xca\xfd\xbe\xdd", "\xd6\xa3\xce\xb0"
+	if err := os.Mkdir(filepath.Join(t.TempDir(), data), 0o777); err != nil {
+		t.Skip("this file system takes only UTF-8 names")
+	}
+	pkg := must(foreign.Open(t.Context(), folder(t, data+"/"+name+"1.*=a", data+"/题2.*=b"), store(t)))
+	if got := strings.Join(listing(pkg.Problem), "; "); got != "郑伟1 a a; 题2 b b" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestZipOfANativeProblem(t *testing.T) {
 	name := zipOf(t, nil, "m/problem.toml=time_limit = '3s'\nmemory_limit = '9MiB'", "m/tests/1.in=a", "m/tests/1.ans=b")
 	if pkg := must(foreign.Open(t.Context(), name, store(t))); pkg.TimeLimit.String() != "3s" || listing(pkg.Problem)[0] != "1 a b" || pkg.Editable {

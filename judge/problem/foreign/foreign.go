@@ -20,7 +20,6 @@ import (
 
 	"grader/judge/cache"
 	"grader/judge/problem"
-	"grader/judge/text"
 )
 
 // A Package is a problem, with what its format leaves open.
@@ -125,33 +124,6 @@ func locate(name string) (place, part string) {
 	return place, part
 }
 
-// A place is a folder, or an unpacked zip, out of which no link is followed.
-type place struct {
-	root  *os.Root
-	path  string       // of what the user named
-	entry *cache.Entry // held so that the cache keeps an unpacked zip
-}
-
-func (p place) Open(name string) (fs.File, error)     { return p.root.FS().Open(name) }
-func (p place) Stat(name string) (fs.FileInfo, error) { return fs.Stat(p.root.FS(), name) }
-
-func openPlace(ctx context.Context, name string, store cache.Cache) (p place, err error) {
-	if p.path, err = filepath.Abs(name); err != nil {
-		return p, err
-	}
-	dir := name
-	if info, err := os.Stat(name); err == nil && !info.IsDir() {
-		if p.entry, err = unpack(ctx, name, info, store); err != nil {
-			return p, err
-		}
-		dir = p.entry.Dir
-	}
-	if p.root, err = os.OpenRoot(dir); err != nil {
-		return p, text.Faultf("%v", err).WithHint("check the path")
-	}
-	return p, nil
-}
-
 // enter goes down through wrapping folders, and into the part if it is a folder.
 func (d *draft) enter(part string) {
 	for range maxDepth {
@@ -174,20 +146,6 @@ func (d *draft) enter(part string) {
 func (d *draft) descend(dir string) {
 	inner, err := fs.Sub(d.files, dir)
 	if d.check(dir, err) {
-		d.files, d.origin = subfolder{inner, d.files, dir}, path.Join(d.origin, dir)
+		d.files, d.origin = inner, path.Join(d.origin, dir)
 	}
-}
-
-// A subfolder can look at a file without opening it, which for a named pipe would never end.
-type subfolder struct {
-	fs.FS
-	outer fs.FS
-	dir   string
-}
-
-func (s subfolder) Stat(name string) (fs.FileInfo, error) {
-	if !fs.ValidPath(name) {
-		return nil, fs.ErrInvalid
-	}
-	return fs.Stat(s.outer, path.Join(s.dir, name))
 }
