@@ -20,7 +20,7 @@ const OrganiserName = "admin"
 // MinPassword is the fewest characters in a password chosen when registering.
 const MinPassword = 8
 
-const maxAccounts = 20_000
+const maxContestants = 20_000
 
 // An Account is a contestant or the organiser.
 type Account struct {
@@ -30,6 +30,9 @@ type Account struct {
 
 // fold makes names equal that differ only in letter case or width.
 func fold(name string) string { return cases.Fold().String(norm.NFKC.String(strings.TrimSpace(name))) }
+
+// account returns the account of a name, or nil.
+func (s *state) account(name string) *Account { return byID(s.accounts, s.named[fold(name)]) }
 
 func (s *state) putAccounts(accounts []store.Account) {
 	s.accounts, s.named, s.teams = slices.Clone(s.accounts), maps.Collect(maps.All(s.named)), nil
@@ -53,7 +56,7 @@ func (c *Contest) enrol(entries []Entry, update bool) error {
 	group.SetLimit(2)
 	for i, e := range entries {
 		group.Go(func() error {
-			old := byID(before.accounts, before.named[fold(e.Name)])
+			old := before.account(e.Name)
 			if e.generated {
 				hashes[i] = c.hash(e.Password, generatedCost)
 			} else if e.Password != "" && (old == nil || !update || !c.matches(e.Password, old.Hash)) {
@@ -68,19 +71,23 @@ func (c *Contest) enrol(entries []Entry, update bool) error {
 		last := len(s.accounts)
 		for i, e := range entries {
 			a := store.Account{Name: e.Name, Organiser: e.Name == OrganiserName}
-			if old := byID(s.accounts, s.named[fold(e.Name)]); old == nil {
+			if old := s.account(e.Name); old == nil {
 				last++
 				a.ID = last
 			} else if a = old.Account; !update {
 				return Refuse(http.StatusConflict, "The name %s is taken.", e.Name)
 			}
 			a.Display, a.Group, a.Hash = cmp.Or(e.Display, a.Display), cmp.Or(e.Group, a.Group), cmp.Or(hashes[i], a.Hash)
+			if e.listed != nil && e.Password != "" {
+				e.listed.Hash = a.Hash
+			}
+			a.Listed = cmp.Or(e.listed, a.Listed)
 			accounts = append(accounts, a)
 		}
-		if last > maxAccounts {
-			return invalid("A contest has at most %d accounts.", maxAccounts)
-		}
 		s.putAccounts(accounts)
+		if len(s.teams) > maxContestants {
+			return invalid("A contest has at most %d contestants.", maxContestants)
+		}
 		return c.store.PutAccounts(accounts)
 	})
 }
@@ -113,46 +120,6 @@ func (c *Contest) Register(e Entry) (View, error) {
 	return c.View(c.now().named[fold(e.Name)]), nil
 }
 
-// LoadRoster enrols the accounts of a CSV file, unless it is the same as last
-// time: a password that the organiser has replaced since then stays replaced.
-func (c *Contest) LoadRoster(name string, data []byte) error {
-	if c.matches(string(data), c.now().roster) {
-		return nil
-	}
-	entries, err := ReadRoster(name, data)
-	if err == nil {
-		err = c.enrol(entries, true)
-	}
-	if err != nil {
-		return err
-	}
-	return c.change(func(s *state) error {
-		s.roster = c.hash(string(data), chosenCost)
-		return c.store.SetRoster(s.roster)
-	})
-}
-
-// Import enrols the accounts of a CSV file, and makes a password for each that
-// would have none. It returns those whose passwords it knows, for their slips.
-func (v View) Import(name string, data []byte) ([]Entry, error) {
-	if err := v.MustOrganise(); err != nil {
-		return nil, err
-	}
-	entries, err := ReadRoster(name, data)
-	if err != nil {
-		return nil, forOrganiser(err)
-	}
-	for i, e := range entries {
-		if old := byID(v.accounts, v.named[fold(e.Name)]); e.Password == "" && (old == nil || old.Hash == "") {
-			entries[i].Password, entries[i].generated = newPassword(), true
-		}
-	}
-	if err := v.contest.enrol(entries, true); err != nil {
-		return nil, err
-	}
-	return slices.DeleteFunc(entries, func(e Entry) bool { return e.Password == "" }), nil
-}
-
 // NewPasswords replaces the passwords of the chosen contestants, and returns their slips.
 func (v View) NewPasswords(chosen func(*Account) bool) (slips []Entry, err error) {
 	if err := v.MustOrganise(); err != nil {
@@ -160,7 +127,9 @@ func (v View) NewPasswords(chosen func(*Account) bool) (slips []Entry, err error
 	}
 	for _, a := range v.accounts {
 		if !a.Organiser && chosen(a) {
-			slips = append(slips, Entry{a.Name, newPassword(), a.Display, a.Group, true})
+			slips = append(slips, Entry{
+				Name: a.Name, Password: newPassword(), Display: a.Display, Group: a.Group, generated: true,
+			})
 		}
 	}
 	return slips, v.contest.enrol(slips, true)

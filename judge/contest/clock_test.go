@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"grader/judge/contest/standings"
-	"grader/judge/contest/store"
 	"grader/judge/text"
 )
 
@@ -130,11 +129,8 @@ func TestAContestThatNobodyEnteredWaitsForItsNewStart(t *testing.T) {
 
 func TestAVersion1ContestGoesOnOnlyAsItself(t *testing.T) {
 	f := newFixture(t, nil)
-	old, err := os.ReadFile("store/testdata/version1.db")
-	f.must(err)
-	f.options.Data = t.TempDir()
-	f.must(os.WriteFile(filepath.Join(f.options.Data, store.File), old, 0o600))
-	f.next.ID, f.next.Rules, f.next.Duration = "old", standings.IOI, text.Duration(3*time.Hour)
+	f.useVersion1()
+	f.next.Problems = []string{"a"}
 	if f.restart() == nil {
 		t.Fatal("it opens with other problems")
 	}

@@ -2,10 +2,14 @@ package contest
 
 import (
 	"log/slog"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"grader/judge"
+	"grader/judge/contest/standings"
+	"grader/judge/contest/store"
 	"grader/judge/judgetest"
 	"grader/judge/language"
 	"grader/judge/problem"
@@ -64,6 +68,16 @@ func (f *fixture) restart() (err error) {
 	f.stop()
 	f.Contest, err = Open(f.t.Context(), f.next, f.options)
 	return err
+}
+
+// useVersion1 has the next start open the contest that the first release stored.
+func (f *fixture) useVersion1() {
+	old, err := os.ReadFile("store/testdata/version1.db")
+	f.must(err)
+	f.options.Data = f.t.TempDir()
+	f.must(os.WriteFile(filepath.Join(f.options.Data, store.File), old, 0o600))
+	f.next.ID, f.next.Rules, f.next.Duration = "old", standings.IOI, text.Duration(3*time.Hour)
+	f.next.Problems = []string{"sum"}
 }
 
 func (f *fixture) organiser() View { return f.View(1) }

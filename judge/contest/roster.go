@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"grader/judge/contest/sheet"
+	"grader/judge/contest/store"
 	"grader/judge/text"
 )
 
@@ -19,7 +20,8 @@ const MaxRoster = 4 * text.MiB
 type Entry struct {
 	Name, Password, Display, Group string
 
-	generated bool // the password is one of ours
+	generated bool           // the password is one of ours
+	listed    *store.Listing // its whole row, if it is from the settings' file
 }
 
 // objection says what is wrong with an entry, if anything.
@@ -59,16 +61,66 @@ func (e *Entry) field(heading string) *string {
 	return nil
 }
 
-// ReadRoster reads an accounts file. Other columns are ignored, unless they look like a slip for one of ours.
+// ReadRoster reads an accounts file.
 func ReadRoster(name string, data []byte) (entries []Entry, err error) {
 	var e Entry
-	rows, err := sheet.Read(name, data, func(cell string) bool { return e.field(cell) == &e.Name })
+	isName := func(cell string) bool { return e.field(cell) == &e.Name }
+	rows, err := sheet.Read(name, data, isName)
 	if err != nil {
 		return nil, err
 	} else if len(rows) == 0 {
 		return nil, text.Faultf(`%s has no column called "name"`, name).WithHint("begin with the line: name,password,display name,group")
 	}
 	header := rows[0]
+	fields, err := e.columns(name, header)
+	if err != nil {
+		return nil, err
+	}
+	var usual pattern
+	lines, isFooter := map[string]int{}, footerTest()
+	for _, row := range rows[1:] {
+		if slices.EqualFunc(row.Cells, header.Cells, strings.EqualFold) || isFooter(row) {
+			continue // a header comes again where two files were joined
+		}
+		fault := func(format string, args ...any) *text.Fault {
+			return text.Faultf("%s:%d: %s", name, row.Line, fmt.Sprintf(format, args...))
+		}
+		if len(row.Cells) == 1 && len(fields) > 1 && strings.ContainsAny(row.Cells[0], ",;\t，") {
+			return nil, fault("the cells are not separated as on line %d", header.Line).
+				WithHint("use one separator throughout")
+		}
+		e = Entry{}
+		for i, cell := range row.Cells {
+			switch {
+			case cell == "":
+			case i >= len(fields):
+				return nil, fault("there are more cells than columns").
+					WithHint("put quotes round a cell that holds the separator")
+			case fields[i] != nil && sheet.Damaged(cell):
+				return nil, fault("the spreadsheet has put %s in place of the %s", cell, header.Cells[i]).
+					WithHint("format that column as text, enter its values again, and save it anew")
+			case fields[i] != nil:
+				*fields[i] = cell
+			}
+		}
+		e.Display, e.Group = strings.Join(strings.Fields(e.Display), " "), strings.Join(strings.Fields(e.Group), " ")
+		if objection := e.objection(); objection != "" {
+			return nil, fault("%s", objection)
+		} else if earlier := lines[fold(e.Name)]; earlier != 0 {
+			return nil, fault("the name %q is also on line %d", e.Name, earlier).
+				WithHint("give each a name of its own; display names may repeat")
+		} else if !usual.admit(e.Name, row.Cells) {
+			return nil, fault("%q looks like a note, not like the accounts above it", e.Name).
+				WithHint("delete the row; if it is an account, fill in another of its cells or move it to the top")
+		}
+		lines[fold(e.Name)], entries = row.Line, append(entries, e)
+	}
+	return entries, nil
+}
+
+// columns returns the field for each column of a file's header. Other columns
+// have nil, unless they look like a misspelling of one of ours.
+func (e *Entry) columns(name string, header sheet.Row) ([]*string, error) {
 	// Of the columns that could be the account's name, the one of the highest rank is.
 	rank := func(heading string) int {
 		if e.field(heading) != &e.Name {
@@ -93,28 +145,5 @@ func ReadRoster(name string, data []byte) (entries []Entry, err error) {
 		}
 		fields[i] = field
 	}
-	lines := map[string]int{}
-	for _, row := range rows[1:] {
-		if slices.Equal(row.Cells, header.Cells) || len(row.Cells) == 1 && row.Cells[0] == "```" {
-			continue // two files were joined, or it was copied from a chat
-		} else if len(row.Cells) == 1 && len(fields) > 1 && strings.ContainsAny(row.Cells[0], ",;\t，") {
-			return nil, text.Faultf("%s:%d: the cells are not separated as on line %d", name, row.Line, header.Line).WithHint("use one separator throughout")
-		}
-		e = Entry{}
-		for i, cell := range row.Cells {
-			if i >= len(fields) && cell != "" {
-				return nil, text.Faultf("%s:%d: there are more cells than columns", name, row.Line).WithHint("put quotes round a cell that holds the separator")
-			} else if i < len(fields) && fields[i] != nil {
-				*fields[i] = cell
-			}
-		}
-		e.Display, e.Group = strings.Join(strings.Fields(e.Display), " "), strings.Join(strings.Fields(e.Group), " ")
-		if objection := e.objection(); objection != "" {
-			return nil, text.Faultf("%s:%d: %s", name, row.Line, objection)
-		} else if earlier := lines[fold(e.Name)]; earlier != 0 {
-			return nil, text.Faultf("%s:%d: the name %q is also on line %d", name, row.Line, e.Name, earlier).WithHint("give each a name of its own; display names may repeat")
-		}
-		lines[fold(e.Name)], entries = row.Line, append(entries, e)
-	}
-	return entries, nil
+	return fields, nil
 }

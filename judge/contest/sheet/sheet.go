@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -80,3 +81,9 @@ func Write(w io.Writer, rows [][]string) error {
 	out.Flush()
 	return out.Error()
 }
+
+// damage matches a rounded number such as 2.02701E+11, a column too narrow, and a formula's error.
+var damage = regexp.MustCompile(`^(\d([.,]\d+)?[Ee]\+\d\d|#{3,}|#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!))$`)
+
+// Damaged reports whether a cell is what a spreadsheet shows in place of a value that it has lost.
+func Damaged(cell string) bool { return damage.MatchString(cell) }

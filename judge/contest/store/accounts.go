@@ -15,22 +15,26 @@ type Account struct {
 	Name, Display, Group string
 	Hash                 string // of the password; empty if there is none yet
 	Organiser            bool
+	Listed               *Listing // nil unless it has been in the accounts file
 }
+
+// A Listing is what the accounts file last said of an account.
+type Listing struct{ Display, Group, Hash string }
 
 // Title is what others see the account called.
 func (a Account) Title() string { return cmp.Or(a.Display, a.Name) }
 
 func (a *Account) scan(rows *sql.Rows) error {
-	return rows.Scan(&a.ID, &a.Name, &a.Display, &a.Group, &a.Hash, &a.Organiser)
+	return rows.Scan(&a.ID, &a.Name, &a.Display, &a.Group, &a.Hash, &a.Organiser, asJSON(&a.Listed))
 }
 
 // PutAccounts adds or replaces accounts. A new password ends its account's sessions.
 func (s *Store) PutAccounts(accounts []Account) error {
 	return s.write(func(tx *sql.Tx) error {
 		for _, a := range accounts {
-			if _, err := tx.Exec(`INSERT INTO accounts VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-				ON CONFLICT DO UPDATE SET name = ?2, display = ?3, grouping = ?4, hash = ?5, organiser = ?6`,
-				a.ID, a.Name, a.Display, a.Group, a.Hash, a.Organiser); err != nil {
+			if _, err := tx.Exec(`INSERT INTO accounts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+				ON CONFLICT DO UPDATE SET name = ?2, display = ?3, grouping = ?4, hash = ?5, organiser = ?6, listed = ?7`,
+				a.ID, a.Name, a.Display, a.Group, a.Hash, a.Organiser, asJSON(&a.Listed)); err != nil {
 				return err
 			}
 		}
