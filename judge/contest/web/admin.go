@@ -85,6 +85,8 @@ func (s *site) enrol(v *visit) (err error) {
 		})
 	} else if name, data, failure := v.upload("csv"); failure != nil {
 		err = failure
+	} else if v.Field("correct") != "" {
+		slips, err = v.Correct(cmp.Or(name, "the text"), data)
 	} else {
 		slips, err = v.Import(cmp.Or(name, "the text"), data)
 	}

@@ -112,7 +112,7 @@ func (f *fixture) write(name, text string) {
 // enrol adds accounts, and signs in all who are not yet.
 func (f *fixture) enrol(roster string) {
 	f.t.Helper()
-	slips, err := f.as(organiser).Import("roster", []byte(roster))
+	slips, err := f.as(organiser).Correct("roster", []byte(roster))
 	f.must(err)
 	for _, slip := range slips {
 		f.passwords[slip.Name] = slip.Password
