@@ -144,9 +144,9 @@ type lab struct {
 	workers [2]*daemon
 }
 
-func (l *lab) health() int {
-	reply, err := l.client.Get(l.url + "/healthz")
-	l.must(err)
+func (s *site) health() int {
+	reply, err := s.client.Get(s.url + "/healthz")
+	s.must(err)
 	reply.Body.Close()
 	return reply.StatusCode
 }
@@ -371,13 +371,40 @@ func TestNATSWithPasswordAndTLS(t *testing.T) {
 }
 
 // The NATS here listens on loopback alone, and only says that it can be reached elsewhere.
+// exposed starts a NATS server that claims to listen on every network, although it is on loopback.
+func (s *site) exposed(host string, flags ...string) natsServer {
+	return s.nats(host, append(flags, "--client_advertise", "0.0.0.0")...)
+}
+
 func TestOpenNATSIsRefused(t *testing.T) {
 	s := newSite(t, "")
-	n := s.nats(ownLoopback(), "--client_advertise", "0.0.0.0")
-	for _, command := range [][]string{{"worker"}, {"serve", "--listen=127.0.0.1:0"}} {
-		cmd := s.grader(append(command, "--nats", n.url)...)
-		if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "asks for no credentials") {
-			t.Errorf("%v\n%s", cmd.ProcessState, out)
+	const users = "authorization { users: [{user: lab, password: secret}] }\n"
+	s.write("guest.conf", users+"no_auth_user: lab")
+	s.write("closed.conf", users)
+	open, guest := s.exposed(ownLoopback()).url, s.exposed(ownLoopback(), "-c", "guest.conf").url
+	closed := s.exposed(ownLoopback(), "-c", "closed.conf").url
+	t.Setenv("NATS_USER", "lab")
+	t.Setenv("NATS_PASSWORD", "secret")
+	for _, urls := range []string{open, guest, strings.Replace(guest, "//", "//lab:secret@", 1), closed + "," + open} {
+		for _, command := range [][]string{{"worker"}, {"serve", "--listen=127.0.0.1:0"}} {
+			cmd := s.grader(append(command, "--nats", urls)...)
+			out, _ := cmd.CombinedOutput()
+			if cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "asks for no credentials") {
+				t.Errorf("%s: %v\n%s", urls, cmd.ProcessState, out)
+			}
 		}
 	}
+	s.worker(closed, "--languages=c").says("ready")
+}
+
+func TestTLSClosesNATSOnlyWithClientCertificates(t *testing.T) {
+	s, host := newSite(t, ""), ownLoopback()
+	s.url = "//" + host
+	s.certify()
+	cert, key := s.dir+"/cert.pem", s.dir+"/key.pem"
+	n := s.exposed(host, "--tlsverify", "--tlscert", cert, "--tlskey", key, "--tlscacert", cert)
+	s.worker(n.url, "--languages=c", "--nats-ca", cert, "--nats-cert", cert, "--nats-key", key).says("ready")
+
+	n = s.exposed(host, "--tls", "--tlscert", cert, "--tlskey", key)
+	s.worker(n.url, "--nats-ca", cert).says("asks for no credentials")
 }

@@ -1,15 +1,11 @@
 package remote
 
 import (
-	"bufio"
 	"context"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"log/slog"
-	"net"
 	"strings"
-	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -44,6 +40,8 @@ func Connect(ctx context.Context, a Address, log *slog.Logger) (_ *Link, err err
 		nats.MaxReconnects(-1), nats.ReconnectWait(beat / 4), nats.PingInterval(2 * beat), nats.IgnoreAuthErrorAbort(),
 		// Nothing is kept to be sent later, perhaps to a server that is then refused.
 		nats.ReconnectBufSize(-1),
+		// Only the servers that the user named are vetted.
+		nats.IgnoreDiscoveredServers(),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
 			if err != nil {
 				log.Warn("the connection to NATS is lost", "error", err)
@@ -120,37 +118,4 @@ func explain(err error) error {
 		return fault.WithHint("set NATS_USER and NATS_PASSWORD, or pass --nats-creds")
 	}
 	return fault.WithHint("check the address, as in nats://HOST:4222, and that `nats-server -js` runs there")
-}
-
-// vet looks at where the server listens, and not only at how it was reached.
-// That is in the line with which it greets a client, which the library keeps to itself.
-func vet(conn *nats.Conn) error {
-	if conn.AuthRequired() {
-		return nil
-	}
-	raw, err := net.DialTimeout("tcp", conn.ConnectedAddr(), patience)
-	if err != nil {
-		return err
-	}
-	defer raw.Close()
-	raw.SetDeadline(time.Now().Add(patience))
-	line, err := bufio.NewReader(raw).ReadString('\n')
-	var g greeting
-	if err = errors.Join(err, json.Unmarshal([]byte(strings.TrimPrefix(line, "INFO")), &g)); err != nil {
-		return err
-	}
-	if g.safe(raw.RemoteAddr().(*net.TCPAddr).IP) {
-		return nil
-	}
-	return text.Faultf("NATS at %s is open to the network and asks for no credentials, so anybody could read the tests", raw.RemoteAddr()).
-		WithHint("start nats-server with --user and --pass, or for this machine alone with -a 127.0.0.1")
-}
-
-type greeting struct {
-	Host        string `json:"host"`
-	Certificate bool   `json:"tls_verify"` // a client must have one
-}
-
-func (g greeting) safe(reached net.IP) bool {
-	return g.Certificate || reached.IsLoopback() && (g.Host == "localhost" || net.ParseIP(g.Host).IsLoopback())
 }
