@@ -63,8 +63,12 @@ func (dollars) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 			if line[i] == '\\' {
 				i++
 			} else if bytes.HasPrefix(line[i:], fence) {
+				formula = append(formula, line[:i]...)
+				if len(fence) == 1 && isProse(string(formula), string(line[i+1:])) {
+					return nil
+				}
 				block.Advance(i + len(fence))
-				node := ast.NewString([]byte(mathML(string(append(formula, line[:i]...)), len(fence) == 2)))
+				node := ast.NewString([]byte(mathML(string(formula), len(fence) == 2)))
 				node.SetCode(true) // written as it is
 				return node
 			}

@@ -35,6 +35,29 @@ func TestMarkdown(t *testing.T) {
 	}
 }
 
+func TestDollarSignsInProse(t *testing.T) {
+	for source, formulas := range map[string]int{
+		"$5 and $6": 0, "$5-$6": 0, "$5,$6 or ($7)": 0, "$1.50, then\n$2": 0, "from $5 to $.50": 0, "5$ or 6$": 0,
+		"US$5 and US$6": 0, "苹果$5，梨$6": 0, "$HOME and $PATH": 0, "**$5** and **$6**": 0, "$5 for `$x`": 0,
+		"$5 < $6": 0, "$5 for each of $n$ days": 1, "花$5买$n$个": 1, "$x$ costs $5": 1, "$5 and $6 if $a_i$": 1,
+		"$ n $ and $ 1 \\le m $": 2, "$1 \\le n $, $2$nd": 2, "$n $个$5$元": 2, "3$\\times$4": 1, "$2 n$-$3$": 2,
+		"$10 \\text{ and } 5$": 1, "$a$$b$": 2, "$[0, 1)$": 1,
+	} {
+		got := string(Markdown(source, "/"))
+		left := strings.Count(source, "$") - 2*formulas
+		if strings.Count(got, "<math") != formulas || strings.Count(got, "$") != left || strings.Contains(got, "<mi>买") {
+			t.Errorf("%s gave %s, want %d formulas", source, got, formulas)
+		}
+	}
+}
+
+func TestReplaceFormulas(t *testing.T) {
+	const line, want = `$a$ costs $5 and $6 for $n$, \$b or \$c`, `A costs $5 and $6 for N, \$b or \$c`
+	if got := ReplaceFormulas(line, strings.ToUpper); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestAnyFormulaIsWellFormed(t *testing.T) {
 	pieces := strings.Fields(`{ } ^ _ & \\ [ ] < ' x 12 \frac \sqrt \left \right \begin \end \text \not \sum \`)
 	rapid.Check(t, func(t *rapid.T) {
