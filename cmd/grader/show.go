@@ -2,13 +2,13 @@ package main
 
 import (
 	"path"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"grader/judge"
+	"grader/judge/contest/markup"
 	"grader/judge/text"
 )
 
@@ -74,10 +74,9 @@ type statementJSON struct {
 
 // markdown shows a document without the marks that get in a reader's way.
 func (s *screen) markdown(document string) {
-	maths := regexp.MustCompile(`\$([^$\n]+)\$`)
 	symbols := strings.NewReplacer(`\leq`, "≤", `\le`, "≤", `\geq`, "≥", `\ge`, "≥", `\ne`, "≠", `\times`, "×", `\cdot`, "·", `\dots`, "…", `\ldots`, "…", `\sum`, "Σ")
 	for line := range strings.Lines(printable(strings.TrimSpace(document) + "\n")) {
-		line = maths.ReplaceAllStringFunc(line, func(formula string) string { return symbols.Replace(strings.Trim(formula, "$")) })
+		line = markup.ReplaceFormulas(line, symbols.Replace)
 		if heading, ok := strings.CutPrefix(strings.TrimLeft(line, "#"), " "); ok && line[0] == '#' {
 			line = s.bold(strings.TrimSpace(heading)) + "\n"
 		}
