@@ -177,9 +177,15 @@ func TestAFullDiskGivesAnErrorAndLosesNothing(t *testing.T) {
 			t.Fatalf("after %d submissions: %v", len(promises), err)
 		}
 		s.get("scoreboard")
+		if got := s.health(); got != http.StatusServiceUnavailable {
+			t.Errorf("/healthz gives %d on a full disk", got)
+		}
 	}
 	fill()
 	limit(room.Cur) // the organiser makes room
+	if got := s.health(); got != http.StatusOK {
+		t.Errorf("/healthz gives %d once there is room", got)
+	}
 	fill()
 	s.stop(syscall.SIGKILL)
 	s.start()

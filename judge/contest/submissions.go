@@ -1,12 +1,8 @@
 package contest
 
 import (
-	"archive/zip"
 	"bytes"
-	"cmp"
 	"context"
-	"fmt"
-	"io"
 	"net/http"
 	"path"
 	"slices"
@@ -67,6 +63,12 @@ func (v View) Submit(problem string, source language.Source) (Submission, error)
 	}
 	c.queue.add(added)
 	return Submission{Submission: added}, nil
+}
+
+// CheckRoom fails unless the disk could take a submission of the largest size.
+func (c *Contest) CheckRoom() error {
+	const overhead = 64 << 10 // the other pages of the database that it changes
+	return c.store.CheckRoom(int(c.Settings.SourceLimit) + overhead)
 }
 
 // admit returns the language of a source that may be submitted.
@@ -186,28 +188,4 @@ func (v View) rejudge(ctx context.Context, problem string, id int) error {
 		c.queue.add(c.current.Load().submissions[id-1].Submission)
 	}
 	return nil
-}
-
-// WriteSources writes every submission to a zip file, as NAME/PROBLEM/ID-VERDICT.EXT.
-func (v View) WriteSources(w io.Writer) error {
-	if err := v.MustOrganise(); err != nil {
-		return err
-	}
-	archive := zip.NewWriter(w)
-	for s := range v.Submissions() {
-		source, err := v.contest.store.Source(s.ID)
-		if err != nil {
-			return err
-		}
-		sender := fileName(strings.NewReplacer("/", "_", `\`, "_").Replace(v.Sender(s.Account).Name))
-		name := fmt.Sprintf("%s/%s/%d-%s%s", sender, s.Problem, s.Number, cmp.Or(s.Verdict.String(), "pending"), path.Ext(s.File))
-		f, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: s.Time})
-		if err == nil {
-			_, err = f.Write(source)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return archive.Close()
 }

@@ -2,6 +2,8 @@ package web
 
 import (
 	"cmp"
+	"context"
+	"crypto/rand"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -37,8 +39,10 @@ func (v *visit) unopened() (n int) {
 	return n
 }
 
-func control(v *visit) (err error) {
-	next := "/admin"
+func control(v *visit) (next string, err error) {
+	// A second click hangs up on the first, and then waits for its outcome.
+	ctx := context.WithoutCancel(v.r.Context())
+	next = "/admin"
 	switch v.Field("do") {
 	case "start":
 		err = v.StartNow()
@@ -52,17 +56,14 @@ func control(v *visit) (err error) {
 	case "end":
 		err = v.EndNow()
 	case "rejudge":
-		next, err = "/submissions?problem="+url.QueryEscape(v.Field("problem")), v.RejudgeProblem(v.r.Context(), v.Field("problem"))
+		next, err = "/submissions?problem="+url.QueryEscape(v.Field("problem")), v.RejudgeProblem(ctx, v.Field("problem"))
 	case "rejudge-one":
 		id, _ := strconv.Atoi(v.Field("id"))
-		next, err = fmt.Sprint("/submissions/", id), v.RejudgeSubmission(v.r.Context(), id)
+		next, err = fmt.Sprint("/submissions/", id), v.RejudgeSubmission(ctx, id)
 	default:
 		err = contest.Refuse(http.StatusBadRequest, "There is no action %q.", v.Field("do"))
 	}
-	if err != nil {
-		return err
-	}
-	return v.redirect(next)
+	return next, err
 }
 
 func (s *site) accounts(v *visit) error {
@@ -76,8 +77,10 @@ func (s *site) accounts(v *visit) error {
 	return render(s, v, "accounts", "Accounts", data)
 }
 
-// enrol replies with the slips, since their passwords are kept nowhere.
-func (s *site) enrol(v *visit) (err error) {
+// slipsLife is how long new passwords stay in memory, so that their page can be shown again.
+const slipsLife = time.Hour
+
+func (s *site) enrol(v *visit) (next string, err error) {
 	var slips []contest.Entry
 	if whose := v.Field("passwords"); whose != "" {
 		slips, err = v.NewPasswords(func(a *contest.Account) bool {
@@ -91,12 +94,23 @@ func (s *site) enrol(v *visit) (err error) {
 		slips, err = v.Import(cmp.Or(name, "the text"), data)
 	}
 	if err != nil {
-		return err
+		return "", err
+	}
+	key := rand.Text()
+	s.batches.Store(key, slips)
+	time.AfterFunc(slipsLife, func() { s.batches.Delete(key) })
+	return "/admin/slips?batch=" + key, nil
+}
+
+func (s *site) slips(v *visit) error {
+	slips, ok := s.batches.Load(v.Field("batch"))
+	if !ok {
+		return contest.Refuse(http.StatusGone, "These slips can no longer be shown. Those that were printed still work.")
 	}
 	return render(s, v, "slips", "Slips", struct {
 		Slips   []contest.Entry
 		Address string
-	}{slips, s.address(v)})
+	}{slips.([]contest.Entry), s.address(v)})
 }
 
 // address is where contestants should go. The organiser may be on loopback, which they cannot reach.
@@ -107,12 +121,15 @@ func (s *site) address(v *visit) string {
 	return "http://" + cmp.Or(s.host, v.r.Host)
 }
 
-func sources(v *visit) error {
-	v.download(v.Settings.ID+"-sources.zip", "application/zip")
-	if v.WriteSources(v.w) != nil {
-		panic(http.ErrAbortHandler) // so that the browser reports a failed download
+// sources downloads the submissions that count, or the others.
+func sources(name string, counting bool) handler {
+	return func(v *visit) error {
+		v.download(v.Settings.ID+"-"+name+".zip", "application/zip")
+		if v.WriteSources(v.w, counting) != nil {
+			panic(http.ErrAbortHandler) // so that the browser reports a failed download
+		}
+		return nil
 	}
-	return nil
 }
 
 func backup(v *visit) error {

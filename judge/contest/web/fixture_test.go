@@ -188,6 +188,14 @@ func (f *fixture) ask(name, request string, headers ...string) reply {
 	return w
 }
 
+// follow sends a form, and returns the page that it leads to.
+func (f *fixture) follow(name, request string) reply {
+	f.t.Helper()
+	r := f.ask(name, request)
+	f.expect(r, http.StatusSeeOther)
+	return f.ask(name, "GET "+r.Header().Get("Location"))
+}
+
 // expect checks a reply's status, and that it holds each of the texts.
 func (f *fixture) expect(r reply, status int, texts ...string) {
 	f.t.Helper()

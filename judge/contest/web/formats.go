@@ -10,20 +10,22 @@ import (
 	"time"
 
 	"grader/judge/contest"
+	"grader/judge/text"
 )
 
 // formats are the templates' functions.
 func formats() template.FuncMap {
 	return template.FuncMap{
-		"clock":   clock,
-		"cells":   cells,
-		"minutes": func(d time.Duration) int { return int(d.Minutes()) },
-		"ms":      func(d time.Duration) string { return fmt.Sprint(d.Milliseconds(), "\u00a0ms") },
-		"until":   time.Until,
-		"inc":     func(i int) int { return i + 1 },
-		"hue":     func(i int) string { return fmt.Sprint("hue", i%8) },
-		"upper":   strings.ToUpper,
-		"under":   strings.HasPrefix,
+		"clock":    clock,
+		"cells":    cells,
+		"minutes":  func(d time.Duration) int { return int(d.Minutes()) },
+		"ms":       func(d time.Duration) string { return fmt.Sprint(d.Milliseconds(), "\u00a0ms") },
+		"until":    time.Until,
+		"inc":      func(i int) int { return i + 1 },
+		"hue":      func(i int) string { return fmt.Sprint("hue", i%8) },
+		"upper":    strings.ToUpper,
+		"readable": readable,
+		"under":    strings.HasPrefix,
 		"marks": func(m contest.Marks) (string, error) {
 			data, err := json.Marshal(m)
 			return string(data), err
@@ -33,6 +35,8 @@ func formats() template.FuncMap {
 		},
 	}
 }
+
+func readable(s string) string { return text.Readable([]byte(s)) }
 
 func clock(d time.Duration) string {
 	s := int(max(0, d).Seconds())

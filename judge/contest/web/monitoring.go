@@ -36,7 +36,11 @@ func (s *site) load(v contest.View) (l load) {
 }
 
 func (s *site) health(v *visit) error {
-	if s.workers != nil && !s.workers.Fleet(nil).Connected {
+	// Callers share a check, so that together they cannot fill the disk.
+	_, full, _ := s.checking.Do("", func() (any, error) { return nil, s.contest.CheckRoom() })
+	if full != nil {
+		http.Error(v.w, "submissions cannot be saved: the disk is full or failing", http.StatusServiceUnavailable)
+	} else if s.workers != nil && !s.workers.Fleet(nil).Connected {
 		http.Error(v.w, "NATS cannot be reached", http.StatusServiceUnavailable)
 	} else {
 		fmt.Fprintln(v.w, "ok")

@@ -71,7 +71,8 @@ func (s *site) problem(v *visit) error {
 			data.Framed, statement = file, strings.TrimPrefix(statement, strings.TrimSpace(p.Document("statement", data.Lang)))
 		}
 	}
-	data.Text, data.Editorial = markup.Markdown(statement, data.Files), markup.Markdown(v.Editorial(p, data.Lang), data.Files)
+	data.Text = markup.Markdown(readable(statement), data.Files)
+	data.Editorial = markup.Markdown(readable(v.Editorial(p, data.Lang)), data.Files)
 
 	var own []contest.Submission
 	for submission := range v.OwnSubmissions() {
@@ -95,30 +96,30 @@ func (v *visit) tongue(p *contest.Problem) string {
 	return p.Original
 }
 
-// upload returns the chosen file, or else the text typed into a field.
+// upload returns the chosen file or the text typed into a field. Given both, it cannot know which is meant.
 func (v *visit) upload(field string) (name string, data []byte, err error) {
-	if v.r.MultipartForm == nil || len(v.r.MultipartForm.File["file"]) == 0 {
-		return "", []byte(strings.ReplaceAll(v.Field(field), "\r\n", "\n")), nil
-	}
-	f, header, err := v.r.FormFile("file")
-	if err != nil {
-		return "", nil, err
+	typed := strings.ReplaceAll(v.Field(field), "\r\n", "\n")
+	f, header, absent := v.r.FormFile("file")
+	if absent != nil {
+		return "", []byte(typed), nil
 	}
 	defer f.Close()
+	if strings.TrimSpace(typed) != "" {
+		const both = "Both pasted text and the file %s came, so neither was taken. Send one of them."
+		return "", nil, contest.Refuse(http.StatusBadRequest, both, header.Filename)
+	}
 	data, err = io.ReadAll(f)
 	return header.Filename, data, err
 }
 
-func submit(v *visit) error {
+func submit(v *visit) (next string, err error) {
 	name, text, err := v.upload("source")
 	if err != nil {
-		return err
+		return "", err
 	}
-	added, err := v.Submit(v.r.PathValue("problem"), language.Source{Name: name, Language: v.Field("language"), Text: text})
-	if err != nil {
-		return err
-	}
-	return v.redirect(fmt.Sprint("/submissions/", added.Number))
+	source := language.Source{Name: name, Language: v.Field("language"), Text: text}
+	added, err := v.Submit(v.r.PathValue("problem"), source)
+	return fmt.Sprint("/submissions/", added.Number), err
 }
 
 // download makes the browser save the reply.
@@ -149,7 +150,7 @@ func problemFile(v *visit) error {
 	case statement && extension == ".pdf":
 		policy = "frame-ancestors 'self'" // a browser's own viewer does not start in a sandbox
 	case statement && extension == ".html":
-		data = markup.Formulas(data)
+		data = markup.Formulas([]byte(readable(string(data))))
 	case extension != ".css" && !strings.HasPrefix(mime.TypeByExtension(extension), "image/"):
 		v.download(path.Base(file), "application/octet-stream")
 	}

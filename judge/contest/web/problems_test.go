@@ -54,7 +54,7 @@ func TestRulesDecideWhichSubmissionCounts(t *testing.T) {
 			f.submit(team, right) // too late to count
 			f.judge()
 			f.expect(f.ask(public, "GET /scoreboard"), 200, `"total"><b>`+score+"<")
-			f.expect(f.ask(team, "GET /submissions/1"), 200, "70 of 70 points", "0 of 30 points")
+			f.expect(f.ask(team, f.numbered("GET /submissions/1")), 200, "70 of 70 points", "0 of 30 points")
 		})
 	}
 }

@@ -66,6 +66,8 @@ func rows() []row {
 		{"GET /admin/standings.csv", private, nil},
 		{"GET /admin/standings.html", private, nil},
 		{"GET /admin/sources.zip", private, nil},
+		{"GET /admin/practice.zip", private, nil},
+		{"GET /admin/slips?batch=old", "303 403 403 410", nil},
 		{"GET /admin/backup.db", private, nil},
 
 		{"GET /api", open, nil},
@@ -107,7 +109,7 @@ func rows() []row {
 		{"POST /clarifications text=x", "401 303 303 303", nil},
 		{"POST /clarifications reply=1&text=x", "401 403 403 303", nil},
 		{"POST /admin do=rejudge&problem=double", "401 403 403 303", nil},
-		{"POST /admin/accounts csv=name%0Anew", "401 403 403 200", nil},
+		{"POST /admin/accounts csv=name%0Anew", "401 403 403 303", nil},
 		{"POST /register name=new&password=long+enough", missing, nil},
 		{"POST /signin name=nobody&password=x", "401 401 401 401", nil},
 		{"POST /signout", "303 303 303 303", nil},

@@ -70,7 +70,7 @@ func TestMarkupAndFormulasStayText(t *testing.T) {
 	f.expect(f.ask(team, "GET /submissions/2"), 200, "It fails on a sample", "\n&lt;blink&gt;")
 	f.expect(f.ask(organiser, "GET /submissions/1"), 200, "The compiler says", "&lt;blink&gt;")
 	f.expect(f.ask(organiser, "GET /admin/standings.csv"), 200, ",rival,'=1+1,'@SUM(A1),", ",'-1,'-1,")
-	if slips := f.ask(organiser, "POST /admin/accounts passwords=all"); slips.has("<blink") || !slips.has("&lt;blink") {
+	if slips := f.follow(organiser, "POST /admin/accounts passwords=all"); slips.has("<blink") || !slips.has("&lt;blink") {
 		t.Errorf("the slips are\n%s", slips.Body)
 	}
 }
@@ -137,7 +137,7 @@ func TestOtherSitesGainNothing(t *testing.T) {
 func TestANewPasswordSignsItsAccountOut(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, contest.Settings{}, double())
-	f.expect(f.ask(organiser, "POST /admin/accounts passwords=2"), 200, `"login">team<`)
+	f.expect(f.follow(organiser, "POST /admin/accounts passwords=2"), 200, `"login">team<`)
 	f.expect(f.ask(team, "GET /"), 303)
 	f.expect(f.ask(team, "GET "+api+"/account"), 401)
 	f.expect(f.ask(rival, "GET /"), 200)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"net/http"
 	"regexp"
 
@@ -25,37 +26,44 @@ func (s *site) registerPage(v *visit) error {
 	return render(s, v, "signin", "Register", true)
 }
 
-func (s *site) signIn(v *visit) error {
+func (s *site) signIn(v *visit) (next string, err error) {
 	signedIn, err := s.contest.SignIn(v.r, v.Field("name"), v.Field("password"))
 	if err != nil {
-		return err
+		return "", err
 	}
 	return s.welcome(v, signedIn)
 }
 
-func (s *site) register(v *visit) error {
-	signedIn, err := s.contest.Register(contest.Entry{Name: v.Field("name"), Password: v.Field("password"), Display: v.Field("display")})
+func (s *site) register(v *visit) (next string, err error) {
+	entry := contest.Entry{Name: v.Field("name"), Password: v.Field("password"), Display: v.Field("display")}
+	signedIn, err := s.contest.Register(entry)
+	if refusal, ok := errors.AsType[*contest.Refusal](err); ok && refusal.Status == http.StatusConflict {
+		// The first of two clicks may have taken the name.
+		if next, err := s.signIn(v); err == nil {
+			return next, nil
+		}
+	}
 	if err != nil {
-		return err
+		return "", err
 	}
 	return s.welcome(v, signedIn)
 }
 
-func (s *site) welcome(v *visit, signedIn contest.View) error {
+func (s *site) welcome(v *visit, signedIn contest.View) (next string, err error) {
 	token, err := signedIn.OpenSession()
 	if err != nil {
-		return err
+		return "", err
 	}
 	// The session lasts until the browser closes, as suits a shared computer.
 	v.setCookie(&http.Cookie{Name: s.cookieName(), Value: token})
 	v.setCookie(signedIn.BrowserCookie())
 	// Only a plain path, so that a link cannot send the visitor on to another site.
 	if next := v.Field("next"); regexp.MustCompile(`^(/\w[\w.-]*)+(\?[\w=&%+.-]*)?$`).MatchString(next) {
-		return v.redirect(next)
+		return next, nil
 	} else if signedIn.Organiser() {
-		return v.redirect("/admin")
+		return "/admin", nil
 	}
-	return v.redirect("/")
+	return "/", nil
 }
 
 func (s *site) signOut(v *visit) error {

@@ -100,7 +100,7 @@ func (s *site) submission(v *visit) error {
 		Line   line
 		Scores bool
 		Code   template.HTML
-	}{d, t.Lines[0], t.Scores, markup.Highlight(string(text.Clean(d.Source)), d.Language)})
+	}{d, t.Lines[0], t.Scores, markup.Highlight(text.Readable(d.Source), d.Language)})
 }
 
 func source(v *visit) error {

@@ -16,7 +16,10 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/singleflight"
 
 	"grader/judge/contest"
 	"grader/judge/contest/clics"
@@ -31,7 +34,10 @@ type site struct {
 	host     string
 	workers  *remote.Dispatcher // nil if all is judged here
 	pages    map[string]*template.Template
-	watching atomic.Int64 // open scoreboards
+	watching atomic.Int64       // open scoreboards
+	batches  sync.Map           // of []contest.Entry by key: the slips that can still be shown
+	checking singleflight.Group // the disk
+	repeats
 }
 
 // A visit is one request and its sender's view.
@@ -70,22 +76,24 @@ func (s *site) routes() map[string]http.Handler {
 	add(contest.View.MustSignIn, map[string]handler{
 		"GET /{$}":                                s.overview,
 		"GET /problems/{problem}":                 s.problem,
-		"POST /problems/{problem}":                s.form(submit, s.problem),
+		"POST /problems/{problem}":                s.form(s.once(submit), s.problem),
 		"GET /problems/{problem}/files/{file...}": problemFile,
 		"GET /submissions":                        s.submissions,
 		"GET /submissions/{id}":                   s.submission,
 		"GET /submissions/{id}/source":            source,
 		"GET /clarifications":                     s.clarifications,
-		"POST /clarifications":                    s.form(clarify, s.clarifications),
+		"POST /clarifications":                    s.form(s.once(clarify), s.clarifications),
 	})
 	add(contest.View.MustOrganise, map[string]handler{
 		"GET /admin":                s.admin,
-		"POST /admin":               s.form(control, s.admin),
+		"POST /admin":               s.form(s.once(control), s.admin),
 		"GET /admin/accounts":       s.accounts,
-		"POST /admin/accounts":      s.form(s.enrol, s.accounts),
+		"POST /admin/accounts":      s.form(s.once(s.enrol), s.accounts),
+		"GET /admin/slips":          s.slips,
 		"GET /admin/standings.csv":  standingsCSV,
 		"GET /admin/standings.html": s.standingsHTML,
-		"GET /admin/sources.zip":    sources,
+		"GET /admin/sources.zip":    sources("sources", true),
+		"GET /admin/practice.zip":   sources("practice", false),
 		"GET /admin/backup.db":      backup,
 	})
 	return routes
@@ -131,7 +139,7 @@ func (s *site) serve(admit func(contest.View) error, h handler) http.HandlerFunc
 
 // form does what a form asks. If that is refused, it shows the form's page
 // again with the reason and all that was typed.
-func (s *site) form(act, page handler) handler {
+func (s *site) form(act action, page handler) handler {
 	return func(v *visit) error {
 		limit := int64(16 << 10)
 		if v.Organiser() {
@@ -144,11 +152,12 @@ func (s *site) form(act, page handler) handler {
 		if err == nil && strings.HasPrefix(v.r.Header.Get("Content-Type"), "multipart/") {
 			err = v.r.ParseMultipartForm(limit)
 		}
+		var next string
 		if err = contest.Malformed(err); err == nil {
-			err = act(v)
+			next, err = act(v)
 		}
 		if err == nil {
-			return nil
+			return v.redirect(next)
 		}
 		v.Refusal = s.contest.Explain(err)
 		return page(v)

@@ -9,8 +9,8 @@ const shown = JSON.parse(document.body.dataset.marks);
 let told = { ...shown };
 let refreshing = false;
 
-// What the server last sent for each region, less its countdowns.
-const essence = region => region.innerHTML.replace(/ data-ms=[^<]*/g, "");
+// What the server last sent for each region, less its countdowns and its forms' tokens.
+const essence = region => region.innerHTML.replace(/ (data-ms=|name="once")[^<]*/g, "");
 const sent = new Map(all("[data-live]").map(region => [region, essence(region)]));
 
 const isStale = region => ["clock", ...region.dataset.live.split(" ")].some(mark => told[mark] !== shown[mark]);
@@ -125,17 +125,38 @@ document.addEventListener("click", event => {
   const button = event.target.closest("button");
   if (button?.matches(".copy")) copy(button);
   if (button?.id === "print") print();
-  if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
+  // The second half of a double click may land on the next page, and on another button.
+  if (button?.form && event.detail > 1) event.preventDefault();
+  else if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
 });
 
 document.addEventListener("keydown", event => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea")) event.target.form.requestSubmit();
 });
 
-// A double click would cost a second penalty.
-document.addEventListener("submit", event => {
-  if (event.timeStamp - event.target.sentAt < 2000) event.preventDefault();
-  else event.target.sentAt = event.timeStamp;
+// The server ignores a repeat of a form with the same token. Here the token stays
+// while regions are swapped, and is new when Back shows the page again.
+let once = Math.random();
+document.addEventListener("submit", ({ target }) => {
+  if (target.elements.once) target.elements.once.value = once;
+});
+
+function dropFile(input) {
+  input.value = "";
+  input.setCustomValidity("");
+}
+
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  once = Math.random();
+  all("[type=file]").forEach(dropFile);
+});
+
+// A form sends a text or a file: whichever was given last.
+document.addEventListener("input", ({ target }) => {
+  const file = target.form?.elements.file, text = target.form?.querySelector("textarea");
+  if (file && target === text) dropFile(file);
+  if (target === file && file.files.length) text.value = "";
 });
 
 // A file's extension chooses its language, and one that is too large is not sent.
