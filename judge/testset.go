@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -24,6 +25,7 @@ type Test struct {
 	worth   float64 // its points in its first subtask
 	digest  [sha256.Size]byte
 	dropped bool
+	blank   bool       // a generator program printed nothing, and no description says that it may
 	mu      sync.Mutex // guards Answer
 }
 
@@ -34,11 +36,10 @@ func (j *Jury) Tests(ctx context.Context) ([]*Test, error) {
 		if err != nil {
 			return nil, err
 		}
-		tests := make([]*Test, len(listed))
-		err = j.Each(ctx, len(tests), func(ctx context.Context, r *Runner, i int) error {
-			tests[i] = &Test{Test: listed[i], Given: listed[i].Answer.Exists()}
-			return tests[i].blame(r.admit(ctx, tests[i]))
-		})
+		tests, err := j.admitAll(ctx, listed)
+		if err == nil {
+			tests, err = j.makeEnough(ctx, tests)
+		}
 		if err != nil {
 			j.shelf.clear()
 			return nil, err
@@ -54,6 +55,14 @@ func (j *Jury) Tests(ctx context.Context) ([]*Test, error) {
 		})
 		j.payOnce(tests)
 		return tests, j.weigh(tests)
+	})
+}
+
+func (j *Jury) admitAll(ctx context.Context, listed []problem.Test) ([]*Test, error) {
+	tests := make([]*Test, len(listed))
+	return tests, j.Each(ctx, len(tests), func(ctx context.Context, r *Runner, i int) error {
+		tests[i] = &Test{Test: listed[i], Given: listed[i].Answer.Exists()}
+		return tests[i].blame(r.admit(ctx, tests[i]))
 	})
 }
 
@@ -101,10 +110,10 @@ func (r *Runner) admit(ctx context.Context, t *Test) (err error) {
 				return err
 			}
 		}
-		t.digest = sha256.Sum256(data)
+		t.digest, t.blank = sha256.Sum256(data), parsed == nil && len(bytes.TrimSpace(data)) == 0
 		t.Input = r.jury.shelf.keep(data)
 	} else if p.HasConstrainedSubtasks() {
-		data, err := t.Input.Read(problem.MaxInput)
+		data, err := t.wholeInput()
 		if err != nil {
 			return err
 		}
@@ -162,10 +171,19 @@ func (j *Jury) count(tests []*Test) []int {
 // Input returns a test's input.
 func (r *Runner) Input(ctx context.Context, t *Test) ([]byte, error) {
 	if t.Input.Exists() {
-		return t.Input.Read(problem.MaxInput)
+		return t.wholeInput()
 	}
 	data, _, err := r.makeInput(ctx, t)
 	return data, t.blame(err)
+}
+
+// wholeInput refuses an input that is too large, since a part of it would have another answer.
+func (t *Test) wholeInput() ([]byte, error) {
+	data, err := t.Input.Read(problem.MaxInput + 1)
+	if int64(len(data)) > problem.MaxInput {
+		return nil, text.Faultf("test %s is larger than %v", t.Name, text.Size(problem.MaxInput))
+	}
+	return data, err
 }
 
 // Load returns a test's input and answer.

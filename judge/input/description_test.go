@@ -36,7 +36,7 @@ func TestFaultyDescriptions(t *testing.T) {
 		{"n @ sum(n) <= 5", "sum(n)", "sum needs an array or a repeated value"},
 		{"n @ odd(n)", "odd(n)", `unknown function "odd"`},
 		{"n @ n[1] == 0", "n[1]", "n has too many indices"},
-		{`n; s[n] @ s in "ab"`, "s", "s is a number, not text"},
+		{`n; s[n] @ s in "ab"`, "s", "s is a number, not a character"},
 		{"n m; a[n]; b[m] @ a <= b", "a <= b", "a <= b mixes values of different lengths or alternatives"},
 		{"n; a[n] @ a[i] != a[j]", "i", "two indices run over the same array"},
 		{"n; a[n] @ n > 1 -> permutation(a)", "permutation(a)", "permutation must be a constraint by itself"},

@@ -157,13 +157,8 @@ func (p *formatParser) repeat(parent *expr.Dim) line {
 	var l line
 	until := p.keyword("until")
 	text, start := p.upTo('{')
-	if words := strings.Fields(strings.Trim(text, " \t\"'")); until && !slices.Equal(words, []string{"EOF"}) {
-		if l.until = words; len(words) == 0 {
-			p.fail(start, "write repeat until 0 0 { ... }", "the ending is missing")
-		}
-	}
 	if until {
-		text = ""
+		l.until, text = p.ending(text, start), ""
 	}
 	if l.dim, l.count = p.dimension(parent, text, start); l.count != nil && l.until == nil && parent.Parent != nil {
 		p.fail(start, "give it a count, or an ending: repeat until 0 { ... }", "a block inside another cannot run to the end of the input")
@@ -184,6 +179,22 @@ func (p *formatParser) repeat(parent *expr.Dim) line {
 	return l
 }
 
+// ending returns the words after "until", or nil for the end of the input.
+func (p *formatParser) ending(text string, start int) []string {
+	words := strings.Fields(text)
+	if len(words) == 1 && strings.EqualFold(words[0], "EOF") {
+		return nil
+	}
+	if !strings.ContainsAny(text, `"'`) && strings.ContainsAny(text, "=<>,") && strings.ContainsAny(text, "0123456789") {
+		p.fail(start, "write repeat until 0 0 { ... }", "the ending is the last line itself, not a condition")
+	}
+	words = strings.Fields(strings.NewReplacer(`"`, " ", "'", " ").Replace(text))
+	if len(words) == 0 {
+		p.fail(start, "write repeat until 0 0 { ... }", "the ending is missing")
+	}
+	return words
+}
+
 // unlike states that the first line of a block can be told from its ending.
 func (p *formatParser) unlike(first line, ending []string, at int) {
 	numbers := func(f field) bool { return f.array && !textual(f.v) }
@@ -200,7 +211,6 @@ func (p *formatParser) unlike(first line, ending []string, at int) {
 		return
 	}
 	same := expr.Int(1)
-	and := func(a *expr.Node, x int64) { same = expr.New(expr.And, same, expr.New(expr.EQ, a, expr.Int(x))) }
 	for i, f := range first.fields {
 		switch {
 		case f.v == nil:
@@ -208,16 +218,13 @@ func (p *formatParser) unlike(first line, ending []string, at int) {
 				return
 			}
 		case textual(f.v):
-			and(f.v.Dim.Len, int64(len(ending[i])))
-			for j, c := range []byte(ending[i]) {
-				and(expr.Element(f.v, expr.Int(f.v.Dim.Base+int64(j))), int64(c))
-			}
+			same = expr.New(expr.And, same, expr.Spells(f.v, ending[i]))
 		default:
 			x, problem := parseValue(f.v, []byte(ending[i]), false)
 			if problem != "" {
 				return
 			}
-			and(expr.Value(f.v), x)
+			same = expr.New(expr.And, same, expr.New(expr.EQ, expr.Value(f.v), expr.Int(x)))
 		}
 	}
 	p.imply(expr.New(expr.Not, same), "no row is "+strings.Join(ending, " "))

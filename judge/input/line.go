@@ -40,7 +40,6 @@ func (p *formatParser) line(d *expr.Dim) line {
 
 func (p *formatParser) choice(d *expr.Dim) line {
 	var l line
-	var values []int64
 	for more := true; more; more = p.take('|') {
 		start := p.at
 		name := p.name()
@@ -53,14 +52,11 @@ func (p *formatParser) choice(d *expr.Dim) line {
 			p.fail(start, "", "the first alternative does not call the tag %s", name)
 		}
 		a := alternative{word: p.word()}
-		var err error
-		if a.value, err = strconv.ParseInt(a.word, 10, 64); err != nil {
-			a.value = expr.Word(a.word)
-		}
-		if slices.Contains(values, a.value) {
+		a.value = expr.TagValue(a.word)
+		if slices.Contains(l.tag.Tags, a.value) {
 			p.fail(start, "", "two alternatives start with %s", a.word)
 		}
-		values = append(values, a.value)
+		l.tag.Tags = append(l.tag.Tags, a.value)
 		a.dim = p.d.schema.AddDim(expr.Dim{Parent: d, Base: 1, Choice: true, Len: expr.New(expr.EQ, expr.Value(l.tag), expr.Int(a.value))})
 		a.fields = p.fields(a.dim)
 		if slices.ContainsFunc(a.fields, func(f field) bool { return f.array && f.v.Dim.Parent != a.dim }) {
@@ -68,8 +64,7 @@ func (p *formatParser) choice(d *expr.Dim) line {
 		}
 		l.alternatives = append(l.alternatives, a)
 	}
-	slices.Sort(values)
-	p.imply(expr.Member(expr.Value(l.tag), values), "the line starts with one of its tags")
+	p.imply(expr.Member(expr.Value(l.tag), l.tag.Tags), "the line starts with one of its tags")
 	return l
 }
 
@@ -103,6 +98,9 @@ func (p *formatParser) fields(d *expr.Dim) []field {
 			f = p.field(d, name, start)
 		} else {
 			f.word = p.word()
+		}
+		if len(fields) > 0 && (f.v == nil || fields[len(fields)-1].v == nil) && p.text[start-1] > ' ' {
+			p.fail(start, "a line lists names; arithmetic belongs in a length, as in a[n-1]", "expected a space before this")
 		}
 		if last := len(fields) - 1; last >= 0 && fields[last].count != nil && !textual(fields[last].v) {
 			open := fields[last].v
@@ -144,6 +142,7 @@ func (p *formatParser) barFollows() bool {
 // field reads what follows a name: its lengths, then its type.
 func (p *formatParser) field(d *expr.Dim, name string, start int) field {
 	var f field
+	outer := d
 	for f.count == nil && p.take('[') {
 		text, at := p.upTo(']')
 		d, f.count = p.dimension(d, text, at)
@@ -160,7 +159,7 @@ func (p *formatParser) field(d *expr.Dim, name string, start int) field {
 		d, f.count = p.dimension(d, "", start)
 		f.array = true
 	}
-	v.Dim = d
+	v.Dim, v.Rank = d, d.Depth-outer.Depth
 	f.v = p.variable(v, start)
 	if f.count != nil {
 		f.count.Name = "len(" + name + ")"

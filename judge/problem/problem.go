@@ -198,7 +198,9 @@ func (p *Problem) describe() (err error) {
 	if p.Input == nil {
 		return nil
 	}
-	p.Description, err = input.Parse(p.Input.Format, p.Input.Constraints)
+	if p.Description, err = input.Parse(p.Input.Format, nil); err == nil {
+		p.Description, err = generate.Narrow(p.Description, p.Input.Constraints...)
+	}
 	return p.descriptionFault("input", err)
 }
 
@@ -222,7 +224,7 @@ func (p *Problem) checkSubtasks() error {
 			return p.Faultf("%s has constraints, but there is no [input]", key).WithHint(`describe the input, or choose tests by name: tests = ["small-*"]`)
 		}
 		var err error
-		if p.narrowed[i], err = p.Description.With(s.Constraints...); err != nil {
+		if p.narrowed[i], err = generate.Narrow(p.Description, s.Constraints...); err != nil {
 			return p.descriptionFault(key, err)
 		}
 	}
@@ -234,7 +236,7 @@ func (p *Problem) Generator(where ...string) (*generate.Generator, error) {
 	if p.Description == nil {
 		return nil, p.Faultf("the input is not described").WithHint("add [input] with a format and constraints")
 	}
-	d, err := p.Description.With(where...)
+	d, err := generate.Narrow(p.Description, where...)
 	if err != nil {
 		return nil, DescriptionFault("--where", err)
 	}
@@ -254,6 +256,9 @@ func (p *Problem) Read(data []byte) (*input.Case, error) {
 }
 
 func (p *Problem) descriptionFault(key string, err error) error {
+	if e, ok := errors.AsType[*generate.RecipeError](err); ok {
+		key = fmt.Sprintf("input.recipes[%d]", e.Index)
+	}
 	if e, ok := errors.AsType[*input.Error](err); ok && e.Part == input.InFormat {
 		key += ".format"
 	} else if ok && e.Part == input.InConstraint {

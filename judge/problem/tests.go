@@ -25,6 +25,7 @@ type Test struct {
 	Input, Answer Data   // the answer may be absent
 
 	Make func() (*input.Case, error)
+	Pool *Pool // nil for a fixed test
 
 	Generator string
 	Args      []string
@@ -88,25 +89,26 @@ func (p *Problem) described(seed uint64) (tests []Test, err error) {
 	if p.Description == nil {
 		return nil, nil
 	}
-	add := func(d *input.Description, prefix, key string) error {
+	if err := generate.CheckRecipes(p.Description, p.Input.Recipes); err != nil {
+		return nil, p.descriptionFault("input", err)
+	}
+	add := func(d *input.Description, subtask int, key string) error {
 		g, err := generate.New(d, p.Input.Recipes)
 		if err != nil {
 			return p.descriptionFault(key, err)
 		}
-		for _, t := range g.Suite(seed) {
-			tests = append(tests, Test{Name: prefix + t.Name, Make: t.Make})
-		}
+		tests = append(tests, p.suite(g, seed, subtask, key)...)
 		return nil
 	}
 	for i, d := range p.narrowed {
 		if d != nil {
-			if err := add(d, fmt.Sprintf("sub%d-", i+1), fmt.Sprintf("subtasks[%d]", i)); err != nil {
+			if err := add(d, i, fmt.Sprintf("subtasks[%d]", i)); err != nil {
 				return nil, err
 			}
 		}
 	}
 	if slices.Contains(p.narrowed, nil) {
-		err = add(p.Description, "", "input")
+		err = add(p.Description, -1, "input")
 	}
 	return tests, err
 }
@@ -115,11 +117,13 @@ func (p *Problem) fromGenerators(seed uint64) (tests []Test) {
 	made := map[string]int{}
 	for i, g := range p.Generators {
 		stem := strings.TrimSuffix(path.Base(cleanPath(g.Program)), path.Ext(g.Program))
-		for k := range cmp.Or(g.Count, 20) {
+		count := cmp.Or(g.Count, 20)
+		pool := p.programPool(i, count)
+		for k := range count {
 			made[stem]++
 			tests = append(tests, Test{
 				Name: fmt.Sprintf("%s-%02d", stem, made[stem]), Generator: g.Program,
-				Args: g.Command(seed, uint64(i*maxGenerated+k)),
+				Args: g.Command(seed, uint64(i*maxGenerated+k)), Pool: pool,
 			})
 		}
 	}

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,13 +15,22 @@ type Rule struct {
 	Source  int    // which constraint it comes from; negative for the format
 	Implied bool   // it follows from another part and was not written
 	Bound   bool   // it was written with <, <=, > or >=, and its node is an LE
+
+	Premises []Premise
+}
+
+// A Premise is a condition without which a rule, or a part of it, says nothing:
+// an index is in range, or the left side of an implication holds.
+type Premise struct {
+	*Node
+	Never Error // what to say if it cannot be true
 }
 
 // Compile turns a constraint into rules.
 func (s *Schema) Compile(text string) (rules []Rule, err *Error) {
 	defer Catch(&err)
 	c := &compiler{schema: s, text: text}
-	c.constraint(parse(text, (*parser).constraint))
+	c.constraint(c.parse((*parser).constraint))
 	return c.rules, nil
 }
 
@@ -32,7 +42,7 @@ func (s *Schema) CompileLength(text string, parent *Dim) (d Dim, err *Error) {
 	if parent.Parent != nil {
 		c.indices["i"] = Position(parent)
 	}
-	whole := parse(text, (*parser).interval)
+	whole := c.parse((*parser).interval)
 	first, last := c.interval(whole)
 	if first.Op != Const || Magnitude(first.Value) > 1<<30 {
 		whole.fail("write the number of values instead", "the first index must be a small constant")
@@ -46,13 +56,14 @@ func (s *Schema) CompileLength(text string, parent *Dim) (d Dim, err *Error) {
 }
 
 type compiler struct {
-	schema  *Schema
-	text    string
-	rules   []Rule
-	implied []*Node
-	choice  *Dim             // the alternative in which a shared name is looked up
-	indices map[string]*Node // what i, j and k stand for
-	nested  bool             // compiling something that need not itself be true
+	schema   *Schema
+	text     string
+	rules    []Rule
+	implied  []*Node
+	premises []Premise
+	choice   *Dim             // the alternative in which a shared name is looked up
+	indices  map[string]*Node // what i, j and k stand for
+	nested   bool             // compiling something that need not itself be true
 }
 
 // A term is a compiled expression with its type.
@@ -97,8 +108,9 @@ func (c *compiler) constraint(s *syntax) {
 
 func (c *compiler) rule(s *syntax) (err *Error) {
 	defer Catch(&err)
-	c.implied, c.nested = nil, false
+	c.implied, c.premises, c.nested = nil, nil, false
 	c.bind(s)
+	s.walk(c.checkTypes)
 	node := c.condition(s)
 	text := c.source(s)
 	if s.is("<", "<=", ">", ">=", "==", "!=") {
@@ -107,7 +119,8 @@ func (c *compiler) rule(s *syntax) (err *Error) {
 	for _, n := range c.implied {
 		c.rules = append(c.rules, Rule{Node: n, Text: text, Implied: true})
 	}
-	c.rules = append(c.rules, Rule{Node: node, Text: text, Bound: node.Op == LE && s.is("<", "<=", ">", ">=")})
+	bound := node.Op == LE && s.is("<", "<=", ">", ">=")
+	c.rules = append(c.rules, Rule{Node: node, Text: text, Bound: bound, Premises: c.premises})
 	return nil
 }
 
@@ -115,11 +128,33 @@ func (c *compiler) isIndex(s *syntax) bool {
 	return s.form == name && len(s.text) == 1 && strings.Contains("ijk", s.text) && c.schema.Named(s.text) == nil
 }
 
-// bind decides which dimension each index runs over: that of the array which
-// is generated last among those it subscripts, or else the innermost in use.
+// A subscript is a use of an index, such as the i in a[i+1].
+type subscript struct {
+	v      *Var
+	dim    *Dim
+	offset int64
+}
+
+// position returns what an index with these uses stands for. It runs over the
+// array that is generated last.
+func position(uses []subscript) *Node {
+	owner := slices.MaxFunc(uses, func(a, b subscript) int {
+		return cmp.Or(int(truth(b.v.Hidden)-truth(a.v.Hidden)), a.v.ID-b.v.ID)
+	})
+	plain := slices.DeleteFunc(slices.Clone(uses), func(u subscript) bool { return u.offset != 0 })
+	own := slices.ContainsFunc(plain, func(u subscript) bool { return u.dim == owner.dim })
+	// In b[i] == a[i-1] the index must reach every element of a, whatever a's own indices are.
+	if !own && (len(plain) > 0 || 0 < owner.offset && owner.offset < owner.dim.Base) {
+		return Plus(Position(owner.dim), -owner.offset)
+	}
+	return Position(owner.dim)
+}
+
+// bind decides which dimension each index runs over: that of an array which it
+// subscripts, or else the innermost in use.
 func (c *compiler) bind(s *syntax) {
 	c.indices = map[string]*Node{}
-	owners := map[string]*Var{}
+	uses := map[string][]subscript{}
 	var deepest *Dim
 	s.walk(func(t *syntax) {
 		if t.form != name || c.isIndex(t) {
@@ -128,20 +163,25 @@ func (c *compiler) bind(s *syntax) {
 		v := c.variable(t)
 		deepest = innermost(deepest, []*Node{Value(v)})
 		d := v.Dim
-		for _, subscript := range slices.Backward(t.args) {
-			if subscript.is("+", "-") && subscript.args[1].form == number {
-				subscript = subscript.args[0]
-			}
-			if d.Parent == nil {
-				break
-			}
-			old := owners[subscript.text]
-			if c.isIndex(subscript) && (old == nil || old.Hidden && !v.Hidden || old.Hidden == v.Hidden && v.ID > old.ID) {
-				owners[subscript.text], c.indices[subscript.text] = v, Position(d)
-			}
+		for range unindexed(t, v) {
 			d = d.Parent
 		}
+		for i := len(t.args) - 1; i >= 0 && d.Parent != nil; i, d = i-1, d.Parent {
+			index, offset := t.args[i], int64(0)
+			if index.is("+", "-") && index.args[1].form == number {
+				if offset = literal(index.args[1]).Value; index.is("-") {
+					offset = -offset
+				}
+				index = index.args[0]
+			}
+			if c.isIndex(index) {
+				uses[index.text] = append(uses[index.text], subscript{v, d, offset})
+			}
+		}
 	})
+	for index, list := range uses {
+		c.indices[index] = position(list)
+	}
 	s.walk(func(t *syntax) {
 		if !c.isIndex(t) {
 			return
@@ -248,16 +288,42 @@ func (c *compiler) related(s *syntax, nodes ...*Node) *Dim {
 
 // align compiles expressions and scales them to the same number of decimals.
 func (c *compiler) align(list ...*syntax) (nodes []*Node, places int) {
+	return c.scale(list, c.terms(list))
+}
+
+func (c *compiler) terms(list []*syntax) []term {
 	terms := make([]term, len(list))
 	for i, s := range list {
 		terms[i] = c.term(s)
-		places = max(places, terms[i].places)
+	}
+	return terms
+}
+
+func (c *compiler) scale(list []*syntax, terms []term) (nodes []*Node, places int) {
+	for _, t := range terms {
+		places = max(places, t.places)
 	}
 	for i, t := range terms {
+		if places > 0 {
+			c.checkExact(list[i])
+		}
 		scale := c.apply(list[i], Pow, Int(10), Int(int64(places-t.places)))
 		nodes = append(nodes, c.apply(list[i], Mul, t.Node, scale))
 	}
 	return nodes, places
+}
+
+// checkExact refuses a quotient that would be rounded down on its way to meet a real, as in p <= 1/2.
+// Deeper in a formula, a quotient of variables is taken to be meant so.
+func (c *compiler) checkExact(s *syntax) {
+	if s.is("/") && !New(Mod, c.integer(s.args[0]), c.integer(s.args[1])).Is(0) {
+		s.fail("write a decimal such as 0.5, or multiply both sides", "%s rounds down, which a real beside it does not", c.source(s))
+	}
+	for i := 0; i < len(s.args) && s.is("+", "-", "*"); i++ {
+		if !s.args[i].is("/") || !s.args[i].varies() {
+			c.checkExact(s.args[i])
+		}
+	}
 }
 
 func (c *compiler) term(s *syntax) term {
@@ -267,7 +333,10 @@ func (c *compiler) term(s *syntax) term {
 	case number:
 		return literal(s)
 	case quoted:
-		return term{Node: Int(Word(s.text))}
+		if len(s.text) != 1 {
+			s.fail("a word can be compared with a tag or a whole string, by == or !=", "%s is not one character", c.source(s))
+		}
+		return term{Node: Int(int64(s.text[0]))}
 	case name:
 		return c.reference(s)
 	case call:
@@ -279,18 +348,27 @@ func (c *compiler) term(s *syntax) term {
 		return term{Node: c.apply(s, map[string]Op{"+": Add, "-": Sub}[s.text], args...), places: places}
 	case "*":
 		a, b := c.term(s.args[0]), c.term(s.args[1])
+		if a.places+b.places > 0 {
+			c.checkExact(s)
+		}
 		return term{Node: c.apply(s, Mul, a.Node, b.Node), places: a.places + b.places}
 	case "/", "%":
 		return term{Node: c.apply(s, map[string]Op{"/": Div, "%": Mod}[s.text], c.integer(s.args[0]), c.integer(s.args[1]))}
 	case "^":
 		base, exponent := c.term(s.args[0]), c.integer(s.args[1])
+		if exponent.Op == Const && exponent.Value < 0 {
+			if !base.Is(10) || base.places > 0 || exponent.Value < -maxDigits {
+				s.fail("", "an exponent is negative")
+			}
+			return term{Node: Int(1), places: int(-exponent.Value)}
+		}
 		if base.places > 0 && (exponent.Op != Const || exponent.Value > 18) {
 			s.fail("", "the exponent of a real must be a small constant")
 		}
 		return term{Node: c.apply(s, Pow, base.Node, exponent), places: base.places * int(exponent.Value)}
 	case "|":
 		function := "abs"
-		if arg := s.args[0]; arg.form == name && !c.isIndex(arg) && c.variable(arg).Kind == String {
+		if c.is(s.args[0], String) {
 			function = "len"
 		}
 		return c.call(&syntax{call, function, s.args, s.start, s.end}, true)
@@ -309,32 +387,13 @@ func (c *compiler) logic(s *syntax, nested bool) *Node {
 	case "||":
 		return c.apply(s, Or, c.condition(s.args[0]), c.condition(s.args[1]))
 	case "->":
-		return c.apply(s, Or, New(Not, c.condition(s.args[0])), c.condition(s.args[1]))
+		when := c.condition(s.args[0])
+		c.presume(s.args[0], when, "", "%s is never true, so the constraint never applies")
+		return c.apply(s, Or, New(Not, when), c.condition(s.args[1]))
 	case "in":
-		return c.member(s)
+		return c.member(s, nested)
 	}
-	op, sides := s.text, slices.Clone(s.args)
-	if op[0] == '>' {
-		op = "<" + op[1:]
-		slices.Reverse(sides)
-	}
-	var args []*Node
-	if slices.ContainsFunc(sides, c.isBig) {
-		args, op = c.compareBig(s, op, sides, nested)
-	} else {
-		args, _ = c.align(sides...)
-	}
-	switch {
-	case op == "==":
-		return c.apply(s, EQ, args...)
-	case op == "!=":
-		return New(Not, c.apply(s, EQ, args...))
-	case op == "<" && args[1].Op == Const:
-		return c.apply(s, LE, args[0], c.apply(s, Sub, args[1], Int(1)))
-	case op == "<":
-		return c.apply(s, LE, c.apply(s, Add, args[0], Int(1)), args[1])
-	}
-	return c.apply(s, LE, args...)
+	return c.comparison(s, nested)
 }
 
 func (c *compiler) reference(s *syntax) term {
@@ -345,40 +404,38 @@ func (c *compiler) reference(s *syntax) term {
 	if c.isBig(s) {
 		s.fail("", "a big integer can only be compared with a constant or with another one")
 	}
-	outer, indices := v.Dim, make([]*Node, len(s.args))
-	for i, arg := range s.args {
+	// The indices that a grid is given are its first ones, so g[1] is a row.
+	outer, indices := v.Dim, make([]*Node, len(s.args)+unindexed(s, v))
+	dims := make([]*Dim, len(indices))
+	for i := range slices.Backward(indices) {
 		if outer.Parent == nil || outer.Choice {
 			s.fail("", "%s has too many indices", s.text)
 		}
-		outer, indices[i] = outer.Parent, c.integer(arg)
+		dims[i], indices[i], outer = outer, Position(outer), outer.Parent
+	}
+	for i, arg := range s.args {
+		d, index := dims[i], c.integer(arg)
+		indices[i] = index
+		inRange := New(LE, Int(d.Base), index)
+		if outer.Within(d.Len.Dim) { // else the length is that of another row
+			inRange = New(And, inRange, New(LE, index, Plus(d.Len, d.Base-1)))
+		}
+		hint := fmt.Sprintf("the first index of %s is %d; a format such as a[0..n-1] gives another", s.text, d.Base)
+		c.presume(s, inRange, hint, "%s is never in range, so the constraint never applies")
 	}
 	c.related(s, append(indices, Position(outer))...)
 	return term{Node: Element(v, indices...), places: v.Places}
 }
 
-func (c *compiler) member(s *syntax) *Node {
-	x, list := s.args[0], s.args[1]
-	var set []int64
-	var value *Node
-	switch {
-	case list.is(".."):
-		return c.logic(join("&&", join("<=", list.args[0], x), join("<=", x, list.args[1])), true)
-	case list.form == quoted:
-		if value, set = c.integer(x), alphabet(list); value.Var != nil && value.Var.Kind == Integer {
-			x.fail(fmt.Sprintf("give it a type in the format, as in %s[n]:string or %[1]s:char", x.text), "%s is a number, not text", x.text)
-		}
-	case list.is("{"):
-		nodes, _ := c.align(append([]*syntax{x}, list.args...)...)
-		value = nodes[0]
-		for i, n := range nodes[1:] {
-			if n.Op != Const {
-				list.args[i].fail("write x == a || x == b", "a set holds only constants")
-			}
-			set = append(set, n.Value)
-		}
-	default:
-		list.fail("", "expected a range 1..n, a set {1, 2} or an alphabet \"a-z\"")
+// unindexed returns how many of a grid's dimensions are left after the indices in s.
+func unindexed(s *syntax, v *Var) int {
+	if s.args == nil {
+		return 0
 	}
-	slices.Sort(set)
-	return Member(value, slices.Compact(set))
+	return max(v.Rank-len(s.args), 0)
+}
+
+// presume records a premise. The message is a format for the text of s.
+func (c *compiler) presume(s *syntax, premise *Node, hint, message string) {
+	c.premises = append(c.premises, Premise{premise, Error{s.start, s.end, fmt.Sprintf(message, c.source(s)), hint}})
 }

@@ -1,7 +1,14 @@
 package expr
 
+import "slices"
+
 const functionNames = "the functions are abs, gcd, prime, min, max, len, sum, count, max_count, text, distinct, permutation, " +
 	"sorted, increasing, decreasing, non_increasing, tree, rooted_tree, simple, connected and acyclic"
+
+func isPredicate(name string) bool {
+	return slices.Contains([]string{"prime", "distinct", "permutation", "sorted", "non_decreasing", "increasing",
+		"decreasing", "non_increasing", "tree", "rooted_tree", "simple", "connected", "acyclic"}, name)
+}
 
 // call compiles a function. Unless it is nested, a predicate also states the
 // bounds that it implies, which is all that the generator knows of them.
@@ -101,6 +108,9 @@ func (c *compiler) sequence(s *syntax) *Var {
 // ordered compiles sorted(a) and its kin as a rule between neighbours.
 func (c *compiler) ordered(s *syntax, nested bool) *Node {
 	v := c.sequence(s.args[0])
+	if v.Kind == Big {
+		s.fail("", "a big integer can only be compared with a constant or with another one")
+	}
 	low, high := Element(v, Plus(Position(v.Dim), -1)), Value(v)
 	if s.text == "decreasing" || s.text == "non_increasing" {
 		low, high = high, low

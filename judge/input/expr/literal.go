@@ -2,6 +2,8 @@ package expr
 
 import (
 	"math/big"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,7 +16,7 @@ func decimal(s *syntax) (digits string, places int) {
 	mantissa, exponent, scaled := strings.Cut(strings.ToLower(strings.ReplaceAll(s.text, "_", "")), "e")
 	whole, fraction, _ := strings.Cut(mantissa, ".")
 	shift, err := strconv.Atoi(exponent)
-	if scaled && (err != nil || shift > maxDigits) || strings.Contains(fraction, ".") {
+	if scaled && (err != nil || Magnitude(int64(shift)) > maxDigits) || strings.Contains(fraction, ".") {
 		s.fail("", "%s is not a number", s.text)
 	}
 	fraction = strings.TrimRight(fraction, "0")
@@ -31,18 +33,31 @@ func literal(s *syntax) term {
 	return term{Node: Int(x), places: places}
 }
 
+var (
+	// notAlphabet matches a regular expression, or two characters with a separator.
+	notAlphabet = regexp.MustCompile(`^\^?\[.*\w.*\]|^\\[dws]|^\w(-\w)?[,|/]\w(-\w)?$`)
+	// naturalRange matches the ends of a range that holds no surprise, as A-z and +-/ do.
+	naturalRange = regexp.MustCompile(`\d\d|[a-z]{2}|[A-Z]{2}|!.|.~`)
+)
+
 // alphabet expands "a-z_" into character codes. A dash at either end is itself.
 func alphabet(s *syntax) []int64 {
+	if notAlphabet.MatchString(s.text) {
+		s.fail(`list the characters with nothing around or between them, as in "a-z" or "01"`, "%q is not an alphabet", s.text)
+	}
 	var set []int64
 	for text := s.text; text != ""; text = text[1:] {
 		first, last := text[0], text[0]
 		if len(text) > 2 && text[1] == '-' {
 			last, text = text[2], text[2:]
 		}
-		if first <= ' ' || last > '~' || first > last {
-			s.fail("use visible ASCII characters and rising ranges; put a dash first or last to mean itself", "%q is not an alphabet", s.text)
+		if first <= ' ' || last > '~' || first > last || first < last && !naturalRange.Match([]byte{first, last}) {
+			s.fail("use visible ASCII characters and ranges such as a-z; put a dash first or last to mean itself", "%q is not an alphabet", s.text)
 		}
 		for c := first; c <= last; c++ {
+			if slices.Contains(set, int64(c)) {
+				s.fail(`list each character once, as in "a-z" or "01"`, "the alphabet has %q twice", c)
+			}
 			set = append(set, int64(c))
 		}
 	}
@@ -53,7 +68,7 @@ func alphabet(s *syntax) []int64 {
 }
 
 func (c *compiler) isBig(s *syntax) bool {
-	return s.form == name && s.args == nil && !c.isIndex(s) && c.variable(s).Kind == Big
+	return s.args == nil && c.is(s, Big)
 }
 
 // compareBig turns a comparison of big integers into one of small ones.

@@ -74,8 +74,10 @@ func Position(d *Dim) *Node { return &Node{Op: Pos, Dim: d} }
 // Plus returns n + c.
 func Plus(n *Node, c int64) *Node { return New(Add, n, Int(c)) }
 
-// Member returns whether n is in the ascending set.
-func Member(n *Node, set []int64) *Node { return &Node{Op: In, Args: []*Node{n}, Set: set, Dim: n.Dim} }
+// Member returns whether n is in the set.
+func Member(n *Node, set []int64) *Node {
+	return &Node{Op: In, Args: []*Node{n}, Set: slices.Compact(slices.Sorted(slices.Values(set))), Dim: n.Dim}
+}
 
 // Element returns v with indices for its innermost dimensions.
 func Element(v *Var, indices ...*Node) *Node {

@@ -10,6 +10,7 @@ package expr
 import (
 	"hash/fnv"
 	"slices"
+	"strconv"
 )
 
 // A Dim is a dimension: a repeated block, or the length of an array or string.
@@ -74,6 +75,8 @@ type Var struct {
 	Dim    *Dim
 	Kind   Kind
 	Places int
+	Rank   int     // how many of the dimensions around it are its own, as both are in a[n][m]
+	Tags   []int64 // the values that a Tag can have
 	Hidden bool
 }
 
@@ -133,6 +136,14 @@ func Word(text string) int64 {
 	h := fnv.New64a()
 	h.Write([]byte(text))
 	return int64(h.Sum64() >> 2)
+}
+
+// TagValue returns the value of a tag that is written as word.
+func TagValue(word string) int64 {
+	if x, err := strconv.ParseInt(word, 10, 64); err == nil {
+		return x
+	}
+	return Word(word)
 }
 
 // A Table holds the values of one input.

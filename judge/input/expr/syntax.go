@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -57,6 +58,10 @@ func (s *syntax) is(operators ...string) bool {
 	return s.form == operator && slices.Contains(operators, s.text)
 }
 
+func (s *syntax) calls(functions ...string) bool {
+	return s.form == call && slices.Contains(functions, s.text)
+}
+
 func (s *syntax) fail(hint, format string, args ...any) {
 	panic(&Error{s.start, s.end, fmt.Sprintf(format, args...), hint})
 }
@@ -82,14 +87,7 @@ func NameLength(text string) int {
 	return len(text)
 }
 
-func numberLength(text string) int {
-	digit := func(i int) bool { return i < len(text) && '0' <= text[i] && text[i] <= '9' }
-	i := 0
-	for digit(i) || i > 0 && digit(i+1) && strings.IndexByte("._eE", text[i]) >= 0 {
-		i++
-	}
-	return i
-}
+var numberPattern = regexp.MustCompile(`^\d+([._]\d+|[eE][-+]?\d+)*`)
 
 // canonical maps the spellings found in statements to the operator they mean.
 func canonical(spelling string) (string, bool) {
@@ -138,9 +136,9 @@ func scan(text string) []*syntax {
 		case rest == "":
 			t.form = end
 			return tokens
-		case numberLength(rest) > 0:
-			size = numberLength(rest)
-			t.form, t.text = number, rest[:size]
+		case numberPattern.MatchString(rest):
+			t.form, t.text = number, numberPattern.FindString(rest)
+			size = len(t.text)
 		case rest[0] == '"' || rest[0] == '\'':
 			if size = strings.IndexByte(rest[1:], rest[0]) + 2; size == 1 {
 				t.end = len(text)
@@ -169,16 +167,18 @@ func scan(text string) []*syntax {
 }
 
 type parser struct {
+	schema *Schema
 	tokens []*syntax
 	depth  int
 }
 
 // parse reads all of text with the given rule of the grammar.
-func parse(text string, rule func(*parser) *syntax) *syntax {
+func (c *compiler) parse(rule func(*parser) *syntax) *syntax {
+	text := c.text
 	if len(text) > MaxLength {
 		panic(&Error{0, len(text), fmt.Sprintf("longer than %d bytes", MaxLength), "split it up"})
 	}
-	p := &parser{tokens: scan(text)}
+	p := &parser{schema: c.schema, tokens: scan(text)}
 	s := rule(p)
 	if t := p.next(); t.form != end {
 		hint := ""
@@ -191,11 +191,11 @@ func parse(text string, rule func(*parser) *syntax) *syntax {
 }
 
 func (p *parser) next() *syntax {
-	t := p.tokens[0]
+	t := *p.tokens[0] // a copy, so that the token can be read again
 	if t.form != end {
 		p.tokens = p.tokens[1:]
 	}
-	return t
+	return &t
 }
 
 func (p *parser) take(operators ...string) *syntax {
@@ -230,8 +230,12 @@ func (p *parser) left(operand func() *syntax, operators ...string) *syntax {
 
 func (p *parser) constraint() *syntax {
 	s := p.implication()
-	for p.take(",") != nil {
-		s = join("&&", s, p.implication())
+	for last := s; p.tokens[0].is(","); s = join("&&", s, last) {
+		comma, conditional := p.next(), last.is("->")
+		if last = p.implication(); conditional && !last.is("->") {
+			comma.fail("write && to keep what follows under the condition, or make it a constraint of its own",
+				"it is not clear whether the condition reaches past this comma")
+		}
 	}
 	return s
 }
@@ -250,47 +254,6 @@ func (p *parser) negation() *syntax {
 		return &syntax{operator, "!", []*syntax{s}, t.start, s.end}
 	}
 	return p.chain()
-}
-
-// chain expands 1 <= l, r <= n into the comparison of every neighbouring pair.
-func (p *parser) chain() *syntax {
-	var all *syntax
-	lefts := p.list()
-	for {
-		t := p.take("<", "<=", ">", ">=", "==", "!=", "in")
-		if t == nil {
-			break
-		}
-		rights := p.list()
-		for _, a := range lefts {
-			for _, b := range rights {
-				if pair := join(t.text, a, b); all == nil {
-					all = pair
-				} else {
-					all = join("&&", all, pair)
-				}
-			}
-		}
-		lefts = rights
-	}
-	if all != nil {
-		return all
-	}
-	if len(lefts) > 1 {
-		lefts[1].fail("", "a list of names needs a comparison")
-	}
-	return lefts[0]
-}
-
-// list reads one operand, or several names with commas between them. Within
-// brackets a comma separates arguments instead.
-func (p *parser) list() []*syntax {
-	list := []*syntax{p.interval()}
-	for p.depth == 0 && list[0].form == name && p.tokens[0].is(",") && p.tokens[1].form == name && !p.tokens[2].is("(") {
-		p.next()
-		list = append(list, p.interval())
-	}
-	return list
 }
 
 func (p *parser) interval() *syntax {

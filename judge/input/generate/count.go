@@ -1,6 +1,10 @@
 package generate
 
-import "grader/judge/input"
+import (
+	"fmt"
+
+	"grader/judge/input"
+)
 
 // Count returns the number of legal inputs. If exact is false, there are more
 // than limit or it could not be proved that there are not, and n means nothing.
@@ -27,4 +31,28 @@ func (g *Generator) all(p *plan, limit int) []*input.Case {
 		return nil
 	}
 	return cases
+}
+
+// More returns further tests, for when those of [Generator.Suite] turn out to
+// hold too few distinct inputs. They come from the named recipe, or for "" from
+// the whole description. If all is true, they are every input that it has.
+func (g *Generator) More(seed uint64, recipe string) (tests []Test, all bool) {
+	const mostListed, draws = 500, 40
+	p, turn := g.base, func(i int) int { return i }
+	for index, src := range g.sources {
+		if recipe != "" && src.recipe == recipe {
+			p, turn = src.plan, func(i int) int { return i*len(g.sources) + index }
+		}
+	}
+	add := func(make func() (*input.Case, error)) {
+		tests = append(tests, Test{slug(fmt.Sprintf("%.25s extra %03d", recipe, len(tests)+1)), recipe, make})
+	}
+	cases := g.all(p, mostListed)
+	for _, c := range cases {
+		add(func() (*input.Case, error) { return c, nil })
+	}
+	for i := 0; i < draws && cases == nil; i++ {
+		add(func() (*input.Case, error) { return g.Case(seed, uint64(turn(i)), float64(i+1)/draws) })
+	}
+	return tests, cases != nil
 }

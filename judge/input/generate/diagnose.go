@@ -48,7 +48,7 @@ func about(d *input.Description, vars ...*expr.Var) []int {
 
 // conflict names a smallest set of constraints that is impossible, found by
 // leaving out each one that the rest do not need.
-func conflict(d *input.Description) error {
+func conflict(d *input.Description) *input.Error {
 	const mostTried = 40 // each try makes a plan
 	rules := d.Rules()
 	var needed []int
@@ -67,7 +67,7 @@ func conflict(d *input.Description) error {
 	return blame(d, needed, message, "")
 }
 
-func notFound(d *input.Description, culprit []*expr.Var) error {
+func notFound(d *input.Description, culprit []*expr.Var) *input.Error {
 	sources := about(d, culprit...)
 	return blame(d, sources, "found no input that meets "+quote(d, sources),
 		"if there is one, add a recipe that shows how to build it")

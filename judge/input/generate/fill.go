@@ -310,6 +310,9 @@ func (f *filler) rescue(s *step, row int, legal span, x int64, sticky bool) bool
 		return true
 	}
 	for try := range 35 {
+		if try == 32 && f.correctElement(s, row, legal, x) {
+			return true
+		}
 		y := f.in(legal)
 		if sticky && try < 2 || try >= 32 {
 			y = [...]int64{legal.lo, legal.hi, legal.clamp(0)}[try%32]
@@ -329,7 +332,7 @@ func (f *filler) accept(s *step, from, to int) bool {
 	run := f.Columns[s.v.ID][from:to]
 	for _, rule := range s.wholes {
 		f.Seek(s.v.Dim, from)
-		if f.Forget(); f.Holds(rule) {
+		if f.Forget(); f.Holds(rule) || f.correctSum(s, rule, from, to) {
 			continue
 		}
 		// A big integer with as many digits as its bound, and past it, becomes the bound.

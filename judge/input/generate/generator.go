@@ -31,6 +31,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"grader/judge/input"
 	"grader/judge/input/expr"
@@ -128,12 +129,17 @@ func planRecipe(d *input.Description, recipe Recipe) (*plan, error) {
 		return nil, nil
 	}
 	if err := checkBounded(wide, p); err != nil {
-		if err.Index -= len(d.Constraints()); err.Index < 0 || err.Part != input.InConstraint {
-			err.Part, err.Index, err.Source, err.Start, err.End = input.InHidden, 0, recipe.Hidden, 0, len(recipe.Hidden)
-		}
-		return nil, err
+		return nil, recipe.place(d, err)
 	}
 	return p, nil
+}
+
+// place makes an error in d with the recipe's constraints point into the recipe.
+func (r Recipe) place(d *input.Description, err *input.Error) error {
+	if err.Index -= len(d.Constraints()); err.Index < 0 || err.Part != input.InConstraint {
+		err.Part, err.Index, err.Source, err.Start, err.End = input.InHidden, 0, r.Hidden, 0, len(r.Hidden)
+	}
+	return err
 }
 
 // addSource keeps the plan if it gives a case, or says where it got stuck.
@@ -186,8 +192,7 @@ func (g *Generator) make(f *filler, src *source, st style) *input.Case {
 // slug makes text fit for a file name.
 func slug(text string) string {
 	words := strings.FieldsFunc(text, func(r rune) bool {
-		return r != '_' && !('0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z')
+		return r != '_' && !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit)
 	})
-	text = strings.Join(words, "-")
-	return text[:min(len(text), 40)]
+	return fmt.Sprintf("%.40s", strings.Join(words, "-"))
 }

@@ -61,8 +61,7 @@ type group struct {
 
 // newPlan returns nil if it can prove that the rules cannot hold together.
 func newPlan(schema *expr.Schema, rules []*expr.Node) *plan {
-	p := &plan{schema: schema, rules: rules, stepOf: make([]*step, len(schema.Vars))}
-	p.of = slices.Repeat([]span{{noLow, noHigh}}, len(schema.Vars))
+	p := &plan{ranges: newRanges(schema), schema: schema, rules: rules, stepOf: make([]*step, len(schema.Vars))}
 	known, ok := p.narrow(slices.Clone(rules))
 	if !ok {
 		return nil

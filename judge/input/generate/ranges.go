@@ -89,6 +89,10 @@ type ranges struct {
 	at    span
 }
 
+func newRanges(schema *expr.Schema) ranges {
+	return ranges{of: slices.Repeat([]span{{noLow, noHigh}}, len(schema.Vars))}
+}
+
 func (r ranges) eval(n *expr.Node) span {
 	switch n.Op {
 	case expr.Const:

@@ -101,12 +101,11 @@ func (e *enumerator) visit(s *step, row int) bool {
 
 // every returns all the values that a row can have, if the work allows.
 func (e *enumerator) every(s *step, row int, legal span) (values []int64) {
-	if !legal.empty() && legal.width() > uint64(e.limit) {
-		e.work = e.limit
-	}
 	for x := legal.lo; x <= legal.hi && e.work < e.limit; x++ {
 		if e.work++; e.admits(s, row, legal, x) {
 			values = append(values, x)
+		} else if e.Columns[s.v.ID][row] == x {
+			x += int64(min(uint64(e.skipped(s)), span{x, legal.hi}.width()))
 		}
 	}
 	return values

@@ -12,7 +12,8 @@ import (
 
 // A Test is one case of the default test set, not yet made.
 type Test struct {
-	Name string // unique, and safe as a file name
+	Name   string // unique, and safe as a file name
+	Recipe string // empty for a test of the description as a whole
 	// Make returns the same case every time, and is safe for concurrent use.
 	Make func() (*input.Case, error)
 }
@@ -54,6 +55,7 @@ type suite struct {
 	*Generator
 	seed   uint64
 	source *source
+	recipe string
 	tests  []Test
 	taken  map[string]bool
 }
@@ -78,7 +80,7 @@ func (b *suite) add(name string, st style, plans ...*plan) {
 	b.taken[strings.ToLower(name)] = true
 	// A stream that depends on the name leaves a test the same when others come and go.
 	g, src, seed, stream := b.Generator, b.source, b.seed, uint64(expr.Word(name))
-	b.tests = append(b.tests, Test{name, func() (*input.Case, error) {
+	b.tests = append(b.tests, Test{name, b.recipe, func() (*input.Case, error) {
 		for _, p := range plans {
 			f := &filler{plan: p}
 			if f.seed(seed, stream); p != nil && f.search(st, caseAttempts) {
@@ -107,9 +109,10 @@ func (b *suite) reach(name string, st style, goals ...*expr.Node) {
 func (b *suite) each(recipes []*source, size string, st style) {
 	base := b.source
 	for _, b.source = range recipes {
-		b.add(slug(b.source.recipe)+"-"+size, st)
+		b.recipe = b.source.recipe
+		b.add(slug(b.recipe)+"-"+size, st)
 	}
-	b.source = base
+	b.source, b.recipe = base, ""
 }
 
 func (b *suite) tiny() {
@@ -139,7 +142,7 @@ func (b *suite) everything() {
 	}
 	if cases := slices.Collect(b.Smallest(most + 1)); len(cases) <= most {
 		for i, c := range cases {
-			b.tests = append(b.tests, Test{fmt.Sprintf("every-%03d", i+1), func() (*input.Case, error) { return c, nil }})
+			b.tests = append(b.tests, Test{fmt.Sprintf("every-%03d", i+1), "", func() (*input.Case, error) { return c, nil }})
 		}
 	}
 }

@@ -36,9 +36,9 @@ func (f *filler) balanceWide(s *step) bool {
 
 // balance changes elements until the totals over the rows from..to, which make
 // up one row of outer, are within their bounds.
-func (f *filler) balance(s *step, outer *expr.Dim, from, to int) bool {
+func (f *filler) balance(s *step, outer *expr.Dim, from, to int, others ...tally) bool {
 	var room [2]tally
-	tallies := room[:0]
+	tallies := append(room[:0], others...)
 	for _, t := range s.totals {
 		if t.sum.Dim == outer {
 			f.Seek(s.v.Dim, from)

@@ -1,0 +1,68 @@
+package generate
+
+import (
+	"slices"
+
+	"grader/judge/input"
+	"grader/judge/input/expr"
+)
+
+// Narrow is [input.Description.With] for constraints that a user wrote: it also
+// refuses one that it can prove never applies. The error is an [*input.Error].
+func Narrow(d *input.Description, constraints ...string) (*input.Description, error) {
+	narrow, err := d.With(constraints...)
+	if err != nil || len(constraints) == 0 {
+		return narrow, err
+	}
+	rules, r := narrow.Rules(), newRanges(narrow.Schema())
+	known, possible := r.narrow(nodes(rules))
+	if !possible {
+		return narrow, nil // New names the constraints that conflict
+	}
+	for _, rule := range rules[len(d.Rules()):] {
+		index := rule.Source - len(d.Constraints())
+		fault := func(e expr.Error) error {
+			return &input.Error{Part: input.InConstraint, Index: index, Source: constraints[index],
+				Start: e.Start, End: e.End, Message: e.Message, Hint: e.Hint}
+		}
+		for _, premise := range rule.Premises {
+			if r.eval(premise.Node).hi == 0 {
+				return nil, fault(premise.Never)
+			}
+		}
+		// What narrowing has added says which dimensions can have no rows.
+		for dim := rule.Dim; dim != nil && dim.Parent != nil; dim = dim.Parent {
+			empty := expr.New(expr.LE, dim.Len, expr.Int(0))
+			if slices.ContainsFunc(known[len(rules):], empty.Equal) && r.eval(rule.Node).lo == 0 {
+				message := "the constraints can hold only where there are no values for this one to apply to"
+				return nil, fault(expr.Error{End: len(constraints[index]), Message: message, Hint: "look for bounds that contradict each other"})
+			}
+		}
+	}
+	return narrow, nil
+}
+
+// CheckRecipes returns a [*RecipeError] for a recipe that gives no case even of
+// the whole description, or has a constraint that never applies. [New] cannot
+// tell these from what a subtask rules out.
+func CheckRecipes(d *input.Description, recipes []Recipe) error {
+	for i, recipe := range recipes {
+		wide, err := d.WithHidden(recipe.Hidden)
+		if err == nil {
+			wide, err = Narrow(wide, recipe.Constraints...)
+		}
+		if err != nil {
+			return &RecipeError{i, recipe.Name, err}
+		}
+		p := newPlan(wide.Schema(), nodes(wide.Rules()))
+		switch g := (Generator{description: d}); {
+		case p == nil && newPlan(d.Schema(), nodes(d.Rules())) != nil:
+			return &RecipeError{i, recipe.Name, recipe.place(d, conflict(wide))}
+		case p != nil && checkBounded(wide, p) == nil:
+			if culprit := g.addSource(recipe.Name, p); g.sources == nil {
+				return &RecipeError{i, recipe.Name, recipe.place(d, notFound(wide, culprit))}
+			}
+		}
+	}
+	return nil
+}

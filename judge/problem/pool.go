@@ -1,0 +1,73 @@
+package problem
+
+import (
+	"fmt"
+	"slices"
+
+	"grader/judge/input/generate"
+	"grader/judge/text"
+)
+
+// A Pool is where some generated tests come from: the description, a subtask's
+// constraints, a recipe or a generator program. Passing its tests is evidence
+// only if enough of them differ.
+type Pool struct {
+	Enough int // distinct inputs
+	// More returns further tests, and whether there is then no input left to find.
+	More func() (tests []Test, all bool)
+	// Shares reports whether an author's own test in these subtasks counts towards Enough.
+	Shares func(subtasks []int) bool
+
+	fault *text.Fault
+}
+
+// enoughInputs is how many distinct inputs a description must give.
+const enoughInputs = 10
+
+// TooFew returns the fault of a pool that gave only so many distinct inputs.
+func (p *Pool) TooFew(found int) error {
+	fault := *p.fault
+	fault.Message += fmt.Sprintf(": too few distinct inputs to judge by (found %d, need %d)", found, p.Enough)
+	return &fault
+}
+
+// suite returns the tests of a description under the constraints of a subtask, or of none if that is -1.
+func (p *Problem) suite(g *generate.Generator, seed uint64, subtask int, key string) []Test {
+	prefix := ""
+	if subtask >= 0 {
+		prefix = fmt.Sprintf("sub%d-", subtask+1)
+	}
+	pools := map[string]*Pool{}
+	convert := func(generated []generate.Test) (tests []Test) {
+		for _, t := range generated {
+			tests = append(tests, Test{Name: prefix + t.Name, Make: t.Make, Pool: pools[t.Recipe]})
+		}
+		return tests
+	}
+	for _, recipe := range append(g.Recipes(), "") {
+		pool := &Pool{Enough: enoughInputs, fault: p.Faultf("%s", key), More: func() ([]Test, bool) {
+			more, all := g.More(seed, recipe)
+			return convert(more), all
+		}}
+		if pools[recipe] = pool; recipe == "" {
+			pool.Shares = func(subtasks []int) bool { return subtask < 0 || slices.Contains(subtasks, subtask) }
+		} else {
+			pool.Enough, pool.fault = 3, p.Faultf("%s: recipe %q", key, recipe)
+		}
+		pool.fault.Hint = "chance seldom meets the constraints or the validator; " +
+			"build such inputs from hidden values in a recipe, or add a generator program"
+	}
+	return convert(g.Suite(seed))
+}
+
+// programPool returns the pool of a generator program that is run count times.
+func (p *Problem) programPool(index, count int) *Pool {
+	pool := &Pool{Enough: min(count, max(2, count/4), enoughInputs/2)}
+	pool.fault = p.Faultf("generators[%d] (%s)", index, p.Generators[index].Program).
+		WithHint("it must print an input that depends on the seed, its last argument; for one fixed input, set count = 1")
+	pool.More = func() ([]Test, bool) {
+		g, err := p.Generator() // the description's own tests hold all of so few inputs
+		return nil, err == nil && g.All(enoughInputs) != nil
+	}
+	return pool
+}
