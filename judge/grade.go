@@ -11,6 +11,7 @@ import (
 
 	"grader/judge/language"
 	"grader/judge/problem"
+	"grader/judge/text"
 )
 
 // A Submission is a source and how to judge it.
@@ -119,6 +120,12 @@ func (r *Runner) test(ctx context.Context, program *language.Program, t *Test, l
 	own, memory := p.LimitsOf(t.Name)
 	if own != p.TimeLimit {
 		limit = time.Duration(float64(limit) * float64(own) / float64(p.TimeLimit))
+	}
+	memory = program.Language.Exam.MemoryLimit(memory)
+	if static, err := program.StaticMemory(); err != nil || static > memory {
+		c = Case{Name: t.Name, Memory: static}
+		c.fail(MLE, "its static data, used or not, takes %d MiB of the %v allowed", static/text.MiB, memory)
+		return c, err
 	}
 	run := func() error {
 		in, answer, err := r.Load(ctx, t)

@@ -11,15 +11,12 @@ import (
 
 // adapt gives a submission the language and the files that the problem has for it.
 func (j *Jury) adapt(ctx context.Context, s language.Source) (language.Source, error) {
-	builder := j.Judge.Builder
-	l, err := builder.Languages.Of(s)
+	l, err := j.Judge.Builder.Languages.Of(s)
 	if err != nil {
 		return s, err
 	}
-	if j.Problem.PyPy && s.Language == "" && l.ID == "python" {
-		if _, err := builder.Toolchain(ctx, builder.Languages["pypy"]); err == nil {
-			s.Language = "pypy"
-		}
+	if s.Language == "" && s.Defined == nil {
+		s.Language = j.Runs(ctx, l).ID
 	}
 	if included := j.Problem.Included(l); included != nil {
 		own := s.Beside
@@ -28,6 +25,16 @@ func (j *Jury) adapt(ctx context.Context, s language.Source) (language.Source, e
 		maps.Copy(s.Beside, included)
 	}
 	return s, nil
+}
+
+// Runs returns the language in which the problem has a source of language l run.
+func (j *Jury) Runs(ctx context.Context, l *language.Language) *language.Language {
+	if builder := j.Judge.Builder; j.Problem.PyPy && l.ID == "python" {
+		if _, err := builder.Toolchain(ctx, builder.Languages["pypy"]); err == nil {
+			return builder.Languages["pypy"]
+		}
+	}
+	return l
 }
 
 // Solution reads one of the problem's own solutions. The error is a *text.Fault

@@ -65,17 +65,18 @@ func (g *folderGrader) run(ctx context.Context, dir string) error {
 	} else if lemon != nil {
 		dir, g.problems = lemon.Sources, lemon.Problems(g.problems)
 	}
-	juries, err := g.juries(dir)
-	for _, jury := range juries {
-		defer jury.Close()
+	tasks, err := g.tasks(dir, lemon)
+	for _, task := range tasks {
+		defer task.Close()
 	}
 	if err != nil {
 		return err
 	}
-	folder, err := handin.Scan(dir, juries)
+	folder, err := handin.Scan(dir, tasks)
 	if err != nil {
 		return err
 	}
+	g.notes("LemonLime", folder.Notes())
 	var last handin.Progress
 	g.err.status("preparing the problems")
 	err = folder.Grade(ctx, g.seed, func(p handin.Progress) {
@@ -97,7 +98,7 @@ func (g *folderGrader) run(ctx context.Context, dir string) error {
 	return cmp.Or(saveReport(g.csv, func(w io.Writer) error { return sheet.Write(w, folder.Table()) }), saveReport(g.html, folder.WriteHTML), status)
 }
 
-func (g *folderGrader) juries(dir string) (juries []*judge.Jury, err error) {
+func (g *folderGrader) tasks(dir string, lemon *foreign.Contest) (tasks []handin.Task, err error) {
 	c, err := g.config()
 	if err != nil {
 		return nil, err
@@ -117,13 +118,18 @@ func (g *folderGrader) juries(dir string) (juries []*judge.Jury, err error) {
 	for _, name := range g.problems {
 		p, err := g.openProblem(name, g.problemFlags)
 		if err != nil {
-			return juries, err
-		} else if slices.ContainsFunc(juries, func(other *judge.Jury) bool { return strings.EqualFold(other.Problem.Name, p.Name) }) {
-			return juries, text.Faultf("two problems are called %s", p.Name).WithHint("name it once, or rename one folder")
+			return tasks, err
 		}
-		juries = append(juries, j.Jury(p, g.seed))
+		if slices.ContainsFunc(tasks, func(t handin.Task) bool { return strings.EqualFold(t.Problem.Name, p.Name) }) {
+			return tasks, text.Faultf("two problems are called %s", p.Name).WithHint("name it once, or rename one folder")
+		}
+		task := handin.Task{Jury: j.Jury(p, g.seed)}
+		if lemon != nil {
+			task.Lemon = lemon.Rules(name)
+		}
+		tasks = append(tasks, task)
 	}
-	return juries, nil
+	return tasks, nil
 }
 
 type contestantJSON struct {
@@ -142,8 +148,8 @@ type workJSON struct {
 func (g *folderGrader) show(f *handin.Folder) error {
 	var list []contestantJSON
 	rows := [][]cell{{right("#"), left("contestant"), right("score")}}
-	for _, jury := range f.Juries {
-		rows[0] = append(rows[0], right(jury.Problem.Name), left(""))
+	for _, task := range f.Tasks {
+		rows[0] = append(rows[0], right(task.Problem.Name), left(""))
 	}
 	for _, p := range f.People {
 		one := contestantJSON{p.Name, p.Rank, p.Score, map[string]workJSON{}}
@@ -153,7 +159,7 @@ func (g *folderGrader) show(f *handin.Folder) error {
 				row = append(row, right("-"), left(""))
 				continue
 			}
-			one.Problems[f.Juries[i].Problem.Name] = workJSON{w.Verdict, w.Score, w.File}
+			one.Problems[f.Tasks[i].Problem.Name] = workJSON{w.Verdict, w.Score, w.File}
 			row = append(row, right(w.Score.String()), g.out.verdictCell(w.Verdict))
 		}
 		list, rows = append(list, one), append(rows, row)

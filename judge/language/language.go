@@ -45,6 +45,8 @@ type Language struct {
 	OutOfMemory string `toml:"out_of_memory"`
 	Reason      string `toml:"reason"`
 	Line        string `toml:"line"`
+
+	Exam Exam `toml:"-"`
 }
 
 // Executable is the id under which a ready program is run.

@@ -40,7 +40,7 @@ func (f *Folder) Grade(ctx context.Context, seed uint64, progress func(Progress)
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	// With more sources in hand than cores, no core waits for a last test or a sandbox.
-	group.SetLimit(f.Juries[0].Judge.Jobs + 1)
+	group.SetLimit(f.Tasks[0].Judge.Jobs + 1)
 	for task, w := range f.works {
 		group.Go(func() error {
 			resumed, err := f.grade(ctx, book, task, w)
@@ -79,15 +79,13 @@ func (f *Folder) grade(ctx context.Context, book *journal, task int, w *Work) (r
 	}
 	code, err := os.ReadFile(w.path)
 	source := language.Source{Name: filepath.Base(w.File), Text: code}
+	source.Defined, _ = f.Tasks[task].language(f.Tasks[task].Runs(ctx, w.language))
 	key := book.key(task, source)
 	if w.Result, resumed = book.earlier[key]; resumed && err == nil {
 		return true, nil
 	}
 	if err == nil {
-		// Named by its extension, so that an executable cannot pass for a source.
-		l, _ := f.Juries[task].Judge.Builder.Languages.Of(language.Source{Name: source.Name})
-		source.Language = l.ID
-		w.Result, err = f.Juries[task].Grade(ctx, judge.Submission{Source: source})
+		w.Result, err = f.Tasks[task].Grade(ctx, judge.Submission{Source: source})
 	}
 	if ctx.Err() != nil {
 		return false, ctx.Err()
@@ -129,7 +127,7 @@ func (f *Folder) rank() {
 // problem's output file, although the problem has none.
 func (f *Folder) UsingFiles() (n int) {
 	for task, w := range f.works {
-		p := f.Juries[task].Problem
+		p := f.Tasks[task].Problem
 		if failure := w.Failure(); failure != nil && failure.Output == "" && p.OutputFile == "" {
 			if code, _ := os.ReadFile(w.path); bytes.Contains(code, []byte(p.Name+".out")) {
 				n++

@@ -10,9 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"grader/judge"
 	"grader/judge/language"
@@ -26,9 +23,11 @@ const MaxSource = 8 * text.MiB
 // A Folder is what was handed in.
 type Folder struct {
 	Dir      string
-	Juries   []*judge.Jury
+	Tasks    []Task
 	People   []*Person
 	Unplaced []Unplaced // the spare ones last
+
+	decoded map[string]string // each path from Dir, in UTF-8
 }
 
 // A Person is a contestant.
@@ -44,7 +43,8 @@ type Work struct {
 	File string // from the top of the folder, for showing
 	judge.Result
 
-	path string
+	path     string
+	language *language.Language
 }
 
 // An Unplaced file is not judged.
@@ -62,7 +62,7 @@ func (u Unplaced) weight() int {
 
 // Scan finds PERSON/TASK.EXT and PERSON/TASK/TASK.EXT, in any letter case, in
 // dir or in a dir/source beside dir/data. A TASK is a problem's name or alias.
-func Scan(dir string, juries []*judge.Jury) (*Folder, error) {
+func Scan(dir string, tasks []Task) (*Folder, error) {
 	if isDir(dir, "source") && isDir(dir, "data") {
 		dir = filepath.Join(dir, "source")
 	}
@@ -70,7 +70,8 @@ func Scan(dir string, juries []*judge.Jury) (*Folder, error) {
 	if err != nil {
 		return nil, text.Faultf("%v", err).WithHint("name the folder that holds a folder for each contestant")
 	}
-	f := &Folder{Dir: dir, Juries: juries}
+	f := &Folder{Dir: dir, Tasks: tasks}
+	f.decodeNames()
 	found := false
 	for _, entry := range entries {
 		if isLitter(entry.Name()) {
@@ -82,7 +83,7 @@ func Scan(dir string, juries []*judge.Jury) (*Folder, error) {
 			f.leave(filepath.Join(dir, entry.Name()), "it is not a contestant's folder")
 			continue
 		}
-		p := &Person{Name: readable(entry.Name()), Works: make([]*Work, len(juries))}
+		p := &Person{Name: f.shown(filepath.Join(dir, entry.Name())), Works: make([]*Work, len(tasks))}
 		f.collect(p, filepath.Join(dir, entry.Name()))
 		f.People = append(f.People, p)
 		found = found || slices.ContainsFunc(p.Works, func(w *Work) bool { return w != nil })
@@ -90,7 +91,7 @@ func Scan(dir string, juries []*judge.Jury) (*Folder, error) {
 	// A room's worth of these would bury the few that may have cost somebody points.
 	slices.SortStableFunc(f.Unplaced, func(a, b Unplaced) int { return a.weight() - b.weight() })
 	if !found {
-		task := juries[0].Problem.Name
+		task := tasks[0].Problem.Name
 		fault := text.Faultf("%s holds no source for these problems", dir).WithHint("the layout is PERSON/%s.cpp or PERSON/%[1]s/%[1]s.cpp", task)
 		if len(f.Unplaced) > 0 {
 			fault.Message += fmt.Sprintf("; for example %s: %s", f.Unplaced[0].File, f.Unplaced[0].Reason)
@@ -110,17 +111,27 @@ func isLitter(name string) bool {
 	return strings.HasPrefix(name, ".") || slices.Contains([]string{"__macosx", "thumbs.db", "desktop.ini"}, strings.ToLower(name))
 }
 
-// readable decodes the names that a zip from Chinese Windows unpacks to.
-func readable(name string) string {
-	if !utf8.ValidString(name) {
-		name, _ = simplifiedchinese.GB18030.NewDecoder().String(name)
+// decodeNames reads every name in the folder at once, since the encoding of one may show only from the others.
+func (f *Folder) decodeNames() {
+	var paths []string
+	filepath.WalkDir(f.Dir+string(filepath.Separator), func(path string, _ fs.DirEntry, _ error) error {
+		paths = append(paths, f.relative(path)) // collect reports what cannot be read
+		return nil
+	})
+	f.decoded = map[string]string{}
+	for i, name := range text.DecodeNames(paths) {
+		f.decoded[paths[i]] = name
 	}
-	return name
+}
+
+func (f *Folder) relative(path string) string {
+	file, _ := filepath.Rel(f.Dir, path)
+	return filepath.ToSlash(file)
 }
 
 func (f *Folder) shown(path string) string {
-	file, _ := filepath.Rel(f.Dir, path)
-	return readable(filepath.ToSlash(file))
+	file := f.relative(path)
+	return cmp.Or(f.decoded[file], file)
 }
 
 func (f *Folder) leave(path, reason string) {
@@ -130,7 +141,7 @@ func (f *Folder) leave(path, reason string) {
 // collect prefers a source in its task's folder, and then the first by name,
 // which is NOIP's order of .c, .cpp and .pas.
 func (f *Folder) collect(p *Person, dir string) {
-	candidates := make([][]string, len(f.Juries))
+	candidates := make([][]string, len(f.Tasks))
 	filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -153,7 +164,8 @@ func (f *Folder) collect(p *Person, dir string) {
 		})
 		for i, path := range paths {
 			if i == 0 {
-				p.Works[task] = &Work{File: f.shown(path), path: path}
+				l, _ := f.languageOf(path)
+				p.Works[task] = &Work{File: f.shown(path), path: path, language: l}
 			} else {
 				f.leave(path, p.Works[task].File+" is judged instead")
 			}
@@ -167,7 +179,7 @@ func (f *Folder) place(path string, entry fs.DirEntry) (task int, reason string)
 	name := parts[len(parts)-1]
 	stem := strings.TrimSuffix(name, filepath.Ext(name))
 	task = f.task(stem)
-	_, unknown := f.Juries[0].Judge.Builder.Languages.Of(language.Source{Name: name})
+	l, unknown := f.languageOf(path)
 	info, err := entry.Info()
 	switch {
 	case err != nil || !info.Mode().IsRegular():
@@ -177,24 +189,19 @@ func (f *Folder) place(path string, entry fs.DirEntry) (task int, reason string)
 	case unknown != nil:
 		return 0, "its extension is not a language's"
 	case task < 0:
-		for _, jury := range f.Juries {
-			if _, near := text.Nearest(stem, []string{jury.Problem.Name}); near && len(stem) > 3 {
-				return 0, "its name is nearly, but not, " + jury.Problem.Name
+		for _, t := range f.Tasks {
+			if _, near := text.Nearest(stem, []string{t.Problem.Name}); near && len(stem) > 3 {
+				return 0, "its name is nearly, but not, " + t.Problem.Name
 			}
 		}
 		return 0, "its name is not a problem's"
 	case len(parts) > 2 || len(parts) == 2 && f.task(parts[0]) != task:
 		return 0, "it is in the wrong folder"
-	case info.Size() > int64(MaxSource):
-		return 0, "it is larger than " + MaxSource.String()
 	}
-	return task, ""
+	return task, f.Tasks[task].objection(parts[:len(parts)-1], l, text.Size(info.Size()))
 }
 
-func (f *Folder) task(name string) int {
-	return slices.IndexFunc(f.Juries, func(j *judge.Jury) bool {
-		p := j.Problem
-		names := append([]string{p.Name, strings.TrimSuffix(p.InputFile, ".in")}, p.Aliases...)
-		return name != "" && slices.ContainsFunc(names, func(known string) bool { return strings.EqualFold(known, name) })
-	})
+// languageOf goes by the extension alone, so that an executable cannot pass for a source.
+func (f *Folder) languageOf(path string) (*language.Language, error) {
+	return f.Tasks[0].Judge.Builder.Languages.Of(language.Source{Name: path})
 }

@@ -34,11 +34,11 @@ type record struct {
 
 func (f *Folder) openJournal(ctx context.Context, seed uint64) (_ *journal, err error) {
 	j := &journal{earlier: map[string]judge.Result{}}
-	for _, jury := range f.Juries {
-		if _, err := jury.Tests(ctx); err != nil {
+	for _, task := range f.Tasks {
+		if _, err := task.Tests(ctx); err != nil {
 			return nil, err
 		}
-		sum, err := digest(jury, seed)
+		sum, err := digest(task.Jury, seed)
 		if err != nil {
 			return nil, err
 		}
@@ -48,7 +48,7 @@ func (f *Folder) openJournal(ctx context.Context, seed uint64) (_ *journal, err 
 	if err != nil {
 		return nil, err
 	}
-	if j.entry, err = f.Juries[0].Judge.Builder.Cache.Get(ctx, cache.Key("journal", dir), func(string) error { return nil }); err != nil {
+	if j.entry, err = f.Tasks[0].Judge.Builder.Cache.Get(ctx, cache.Key("journal", dir), func(string) error { return nil }); err != nil {
 		return nil, err
 	}
 	if j.file, err = os.OpenFile(filepath.Join(j.entry.Dir, "results"), os.O_CREATE|os.O_RDWR|os.O_APPEND, 0o600); err != nil {
@@ -86,7 +86,8 @@ func digest(jury *judge.Jury, seed uint64) (string, error) {
 }
 
 func (j *journal) key(task int, s language.Source) string {
-	return cache.Key(j.problems[task], s.Name, string(s.Text))
+	defined, _ := json.Marshal(s.Defined) // it is plain data
+	return cache.Key(j.problems[task], string(defined), s.Name, string(s.Text))
 }
 
 // add begins with the line break, so that a line torn by a crash spoils no other.

@@ -10,8 +10,8 @@ import (
 // Table returns the results for a spreadsheet.
 func (f *Folder) Table() [][]string {
 	table := [][]string{{"rank", "contestant", "score"}}
-	for _, jury := range f.Juries {
-		table[0] = append(table[0], jury.Problem.Name, jury.Problem.Name+" verdict")
+	for _, task := range f.Tasks {
+		table[0] = append(table[0], task.Problem.Name, task.Problem.Name+" verdict")
 	}
 	for _, p := range f.People {
 		row := []string{strconv.Itoa(p.Rank), p.Name, p.Score.String()}

@@ -21,6 +21,7 @@ import (
 type lemonContest struct{ Tasks []lemonTask }
 
 type lemonTask struct {
+	Rules
 	ProblemTitle, SourceFileName            string
 	InputFileName, OutputFileName           string
 	StandardInputCheck, StandardOutputCheck bool
