@@ -154,6 +154,7 @@ func (r *Runner) discard(v invocation) {
 
 // solution is how the problem has a solution run on an input.
 func (r *Runner) solution(program *language.Program, limits sandbox.Limits, in problem.Data) invocation {
+	limits.Reserved = program.Language.Exam.Reserved
 	v := invocation{boxKey: boxKey{program: program}, limits: limits}
 	p := r.jury.Problem
 	v.files = map[string]opener{}

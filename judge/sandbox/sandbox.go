@@ -78,6 +78,8 @@ type Limits struct {
 	Wall   time.Duration // not counting time spent waiting for a core
 	Memory int64         // resident bytes, and the size of the stack
 	Output int64         // bytes of standard output, or of any one file
+
+	Reserved bool // Memory is also the size of the address space
 }
 
 // A Command is one run.

@@ -68,6 +68,9 @@ func (h *helper) spawn(r request, stdin, stdout int) (pid int, err error) {
 		add("entering Landlock", unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(h.ruleset))
 	}
 	add("ptrace (is a debugger attached, or kernel.yama.ptrace_scope above 1?)", unix.SYS_PTRACE, unix.PTRACE_TRACEME)
+	if space := uint64(r.Limits.Memory); r.Limits.Reserved {
+		add("limiting addresses", unix.SYS_PRLIMIT64, 0, unix.RLIMIT_AS, pin(&pinner, &unix.Rlimit{Cur: space, Max: space}))
+	}
 	add("exec", unix.SYS_EXECVE, pin(&pinner, argv[0]), pin(&pinner, &argv[0]), pin(&pinner, &envp[0]))
 
 	if pid = vfork(&steps[0], h.key); pid < 0 {
