@@ -10,6 +10,7 @@ import (
 
 func TestSharedScoresPayATestOnce(t *testing.T) {
 	const each, small, medium = "score = 1, scoring = 'each'", "constraints = ['n <= 2']", "constraints = ['n <= 4']"
+	const odd, large = "constraints = ['n % 2 == 1']", "constraints = ['n > 2']"
 	for name, c := range map[string]struct {
 		subtasks []string
 		want     string // the subtasks of the tests n = 1 to 5
@@ -21,8 +22,8 @@ func TestSharedScoresPayATestOnce(t *testing.T) {
 		"small by name":   {[]string{each + ", tests = ['1']", each}, "[0][1][1][1][1]"},
 		"named again":     {[]string{each + "," + small, each + ", tests = ['*']"}, "[0 1][0 1][1][1][1]"},
 		"no points":       {[]string{"score = 0," + small, each}, "[0 1][0 1][1][1][1]"},
-		"overlapping":     {[]string{each + "," + small, each + ", constraints = ['n % 2 == 1']", each}, "[0][0][1][2][1]"},
-		"none of its own": {[]string{each + "," + small, each + ", constraints = ['n > 2']", each}, "[0 2][0 2][1 2][1 2][1 2]"},
+		"overlapping":     {[]string{each + "," + small, each + "," + odd, each}, "[0][0][1][2][1]"},
+		"none of its own": {[]string{each + "," + small, each + "," + large, each}, "[0 2][0 2][1 2][1 2][1 2]"},
 	} {
 		settings := "time_limit = '1s'\nmemory_limit = '64MiB'\ninput = {format = 'n', constraints = ['1 <= n <= 5']}\n"
 		settings += "subtasks = ["

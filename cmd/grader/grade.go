@@ -121,7 +121,8 @@ func (g *folderGrader) tasks(dir string, lemon *foreign.Contest) (tasks []handin
 			return tasks, err
 		}
 		if slices.ContainsFunc(tasks, func(t handin.Task) bool { return strings.EqualFold(t.Problem.Name, p.Name) }) {
-			return tasks, text.Faultf("two problems are called %s", p.Name).WithHint("name it once, or rename one folder")
+			return tasks, text.Faultf("two problems are called %s", p.Name).
+				WithHint("name it once, or rename one folder")
 		}
 		task := handin.Task{Jury: j.Jury(p, g.seed)}
 		if lemon != nil {
@@ -153,7 +154,8 @@ func (g *folderGrader) show(f *handin.Folder) error {
 	}
 	for _, p := range f.People {
 		one := contestantJSON{p.Name, p.Rank, p.Score, map[string]workJSON{}}
-		row := []cell{right(strconv.Itoa(p.Rank)), left(p.Name), {text: p.Score.String(), right: true, paint: g.out.bold}}
+		total := cell{text: p.Score.String(), right: true, paint: g.out.bold}
+		row := []cell{right(strconv.Itoa(p.Rank)), left(p.Name), total}
 		for i, w := range p.Works {
 			if w == nil {
 				row = append(row, right("-"), left(""))

@@ -48,7 +48,8 @@ func (f *Folder) openJournal(ctx context.Context, seed uint64) (_ *journal, err 
 	if err != nil {
 		return nil, err
 	}
-	if j.entry, err = f.Tasks[0].Judge.Builder.Cache.Get(ctx, cache.Key("journal", dir), func(string) error { return nil }); err != nil {
+	store := f.Tasks[0].Judge.Builder.Cache
+	if j.entry, err = store.Get(ctx, cache.Key("journal", dir), func(string) error { return nil }); err != nil {
 		return nil, err
 	}
 	if j.file, err = os.OpenFile(filepath.Join(j.entry.Dir, "results"), os.O_CREATE|os.O_RDWR|os.O_APPEND, 0o600); err != nil {
