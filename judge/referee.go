@@ -123,8 +123,8 @@ func (r ruling) testlib() (credit float64, message string, err error) {
 		} else if credit > r.referee.Points.PercentAbove() {
 			credit /= 100
 		} else if credit > 1 {
-			const advice = `if it gives percentages, set %s.points = "percent" in %s`
-			return 0, "", r.nonsense("points %v is more than the whole test; "+advice, credit, r.role, problem.SettingsFile)
+			const advice = `points %v is more than the whole test; for percentages, set %s.points = "percent" in %s`
+			return 0, "", r.nonsense(advice, credit, r.role, problem.SettingsFile)
 		}
 		return credit, message, nil
 	}

@@ -207,3 +207,36 @@ func TestExportRefusesBeforeWriting(t *testing.T) {
 		}
 	}
 }
+
+// Another system hands the comparer an output as it was written, which a round trip does not.
+func TestExportedComparerReadsPlainText(t *testing.T) {
+	judgetest.Need(t, "cpp")
+	files := map[string]string{"problem.toml": limits + "compare = 'exact'", "tests/1.in": "", "tests/1.ans": ""}
+	exported := roundTrip(t, newJury(t, judgetest.Problem(t, files)), exchange.Luogu).Problem
+	// As a solution, it compares its standard input with two lines, and prints its exit status.
+	const driver = `
+		#undef main
+		int main() {
+			FILE* answer = std::fopen("answer", "w");
+			std::fputs("a\nb\n", answer), std::fclose(answer);
+			FILE* output = std::fopen("output", "w");
+			for (int c; (c = std::getchar()) != EOF;) std::fputc(c, output);
+			std::fclose(output);
+			const char* args[] = {"", "", "output", "answer"};
+			std::printf("%d\n", check(4, const_cast<char**>(args)));
+		}`
+	code := "#define main check\n" + string(must(exported.Source(exported.Checker.Program)).Text) + driver
+	jury := newJury(t, judgetest.Problem(t, files))
+	program := must(jury.Build(t.Context(), judgetest.Code(t, "c.cpp", code)))
+	defer program.Close()
+	r := jury.Runner()
+	defer r.Close()
+	for output, status := range map[string]string{
+		"a\r\nb\r\n": "0\n", "\ufeffa\rb\r\r\n\x1a\n": "0\n", "a\r\nb": "1\n", "a\n\x1ab\n": "1\n",
+	} {
+		c := must(r.Run(t.Context(), program, problem.Bytes([]byte(output)), problem.Bytes([]byte(status))))
+		if c.Verdict != judge.AC {
+			t.Errorf("%q: %v, %s", output, c.Verdict, c.Note)
+		}
+	}
+}

@@ -43,7 +43,8 @@ func (r *icpc) readReferee() {
 		return
 	case !wanted && r.legacy:
 		if !r.has("problem.yaml") {
-			r.failf("nothing says whether %s is to be used", programs[0]).WithHint("add problem.yaml, with validation: custom")
+			r.failf("nothing says whether %s is to be used", programs[0]).
+				WithHint("add problem.yaml, with validation: custom")
 		}
 		return
 	case len(programs) == 0:

@@ -187,7 +187,8 @@ func (d *draft) readLemonTests(file string, task lemonTask) {
 			} else {
 				input = within("data", input)
 				// What a checker gives depends on the test's score, so each entry needs its own test.
-				t := test{name: stem(path.Base(input)), input: input, answer: within("data", answers[0]), limits: own, distinct: d.Checker != nil}
+				t := test{name: stem(path.Base(input)), input: input, answer: within("data", answers[0])}
+				t.limits, t.distinct = own, d.Checker != nil
 				s.tests, answers = append(s.tests, d.add(t)), answers[1:]
 			}
 		}

@@ -153,7 +153,8 @@ func (d *draft) readPolygon() {
 
 func (r *polygon) limits(set polygonTestset) limits {
 	return limits{
-		scaled(&r.folder, "time-limit", set.Time, millisecond), scaled(&r.folder, "memory-limit", set.Memory, text.Size(1)),
+		scaled(&r.folder, "time-limit", set.Time, millisecond),
+		scaled(&r.folder, "memory-limit", set.Memory, text.Size(1)),
 	}
 }
 

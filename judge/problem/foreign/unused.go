@@ -28,7 +28,8 @@ func (f *folder) refuseKeys(file string, keys otherKeys, harmless ...string) {
 
 // judgingWords are those by which settings of an unknown kind show that they bear on verdicts.
 var judgingWords = regexp.MustCompile(`(?i)time|mem[o_]|limit|\b[tm]l\b|score|scoring|points|subtask|group|` +
-	`check|spj|judge|interact|grader|compar|validat|toleran|\beps|precision|input|output|时间|时限|内存|空间|分值|子任务`)
+	`check|spj|judge|interact|grader|compar|validat|toleran|\beps|precision|input|output|` +
+	`时间|时限|内存|空间|分值|子任务`)
 
 // refuseSettings refuses the files that look like settings, where none are read.
 func (f *folder) refuseSettings(files []string) {
@@ -46,7 +47,8 @@ func (f *folder) refuseSettings(files []string) {
 	byExtension := regexp.MustCompile(`(?i)\.(json|ya?ml|toml|xml|ini|conf|config|cfg|properties)$|^info$|^(?-i:GEN)$`)
 	for _, file := range files {
 		name := path.Base(file)
-		if byName.MatchString(name) || byExtension.MatchString(name) && !isToolFile(name) && f.mentions(file, judgingWords) {
+		structured := byExtension.MatchString(name) && !isToolFile(name)
+		if byName.MatchString(name) || structured && f.mentions(file, judgingWords) {
 			f.failf("%s: not supported: settings of an unknown system", file).
 				WithHint("move it away to judge by the tests alone, or write a problem.toml")
 		}
