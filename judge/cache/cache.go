@@ -4,12 +4,14 @@
 //
 // An entry is a folder that is also its own lock: shared while it is in use,
 // exclusive while it is filled or removed. Its contents are written beside
-// their final name and then renamed, so they are whole or absent.
+// their final name and then renamed, so they are whole or absent, and carry a
+// checksum, so that those which a power cut or a person has damaged are made again.
 package cache
 
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -35,6 +37,10 @@ type Entry struct {
 
 // Close lets the entry be removed.
 func (e *Entry) Close() { e.lock.Close() }
+
+// Log is the path of a file that goes with the entry, and that its user may
+// change. It is not checked for damage.
+func (e *Entry) Log() string { return filepath.Join(e.Dir, "../log") }
 
 const keySize = 16
 
@@ -78,8 +84,14 @@ func (c Cache) Get(ctx context.Context, key string, fill func(dir string) error)
 				return nil, err
 			}
 		} else if err == nil && !missing {
-			os.Chtimes(home, time.Time{}, time.Now())
-			return &Entry{data, lock}, nil
+			if intact(home) {
+				os.Chtimes(home, time.Time{}, time.Now())
+				return &Entry{data, lock}, nil
+			}
+			if err := c.discard(home, lock); err != nil {
+				lock.Close()
+				return nil, err
+			}
 		}
 		lock.Close()
 	}
@@ -106,13 +118,31 @@ func acquire(dir string, exclusive bool) (*os.File, error) {
 		return nil, err
 	}
 	locked, err := tryLock(f, exclusive)
-	opened, _ := f.Stat()
-	current, _ := os.Stat(dir)
-	if !locked || !os.SameFile(opened, current) {
+	if !locked || !isAt(f, dir) {
 		f.Close()
 		return nil, err
 	}
 	return f, nil
+}
+
+// isAt reports whether path still leads to an open file.
+func isAt(f *os.File, path string) bool {
+	opened, _ := f.Stat()
+	current, _ := os.Stat(path)
+	return os.SameFile(opened, current)
+}
+
+// discard removes an entry in one step, without waiting for its other users.
+func (c Cache) discard(home string, lock *os.File) error {
+	if !isAt(lock, home) {
+		return nil
+	}
+	// Under a key's name, so that trim removes what a killed process leaves.
+	aside := filepath.Join(c.Dir, Key(rand.Text()))
+	if err := os.Rename(home, aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.RemoveAll(aside)
 }
 
 func (c Cache) store(home string, fill func(dir string) error) error {
@@ -123,7 +153,10 @@ func (c Cache) store(home string, fill func(dir string) error) error {
 	if err := fill(draft); err != nil {
 		return err
 	}
-	c.account(size(draft))
+	if err := seal(home, draft); err != nil {
+		return err
+	}
+	c.account(size(home))
 	return os.Rename(draft, filepath.Join(home, "data"))
 }
 
@@ -162,9 +195,7 @@ func (c Cache) trim() {
 			continue
 		}
 		if lock, _ := acquire(home, true); lock != nil {
-			// Renamed first, so that being killed here leaves no half of an entry.
-			os.Rename(filepath.Join(home, "data"), filepath.Join(home, "draft"))
-			os.RemoveAll(home)
+			c.discard(home, lock)
 			lock.Close()
 		}
 	}

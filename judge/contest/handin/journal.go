@@ -52,7 +52,7 @@ func (f *Folder) openJournal(ctx context.Context, seed uint64) (_ *journal, err 
 	if j.entry, err = store.Get(ctx, cache.Key("journal", dir), func(string) error { return nil }); err != nil {
 		return nil, err
 	}
-	if j.file, err = os.OpenFile(filepath.Join(j.entry.Dir, "results"), os.O_CREATE|os.O_RDWR|os.O_APPEND, 0o600); err != nil {
+	if j.file, err = os.OpenFile(j.entry.Log(), os.O_CREATE|os.O_RDWR|os.O_APPEND, 0o600); err != nil {
 		j.entry.Close()
 		return nil, err
 	}
