@@ -58,6 +58,12 @@ func (r *Runner) interact(ctx context.Context, solution invocation, limit time.D
 		}
 		asks.in.Close()
 		<-theirs.done
+		// The time that the interactor took, or stood in line for a core, is not the solution's.
+		busy := theirs.CPU + theirs.Queued
+		if theirs.err == nil && theirs.Exceeded == 0 && ours.Exceeded == sandbox.WallTime && solution.limits.Wall-busy < limit {
+			solution.limits.Wall = 2 * (solution.limits.Wall + busy)
+			return r.interact(ctx, solution, limit, e)
+		}
 	}
 	if theirs.err != nil {
 		return c, theirs.err

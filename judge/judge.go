@@ -31,6 +31,30 @@ type Settings struct {
 	Languages  language.Table `toml:"languages"`
 }
 
+// Privileged returns a key that is set and takes effect outside the sandbox, or
+// "" if there is none. With no sandbox, all that a language says does.
+func (s Settings) Privileged(noSandbox bool) string {
+	for _, id := range s.Languages.IDs() {
+		switch l := s.Languages[id]; {
+		case noSandbox:
+			return "languages." + id
+		case l.Tools != nil:
+			return "languages." + id + ".tools"
+		case l.Locate != nil || l.Located != "":
+			return "languages." + id + ".locate"
+		case l.Reads != nil:
+			return "languages." + id + ".reads"
+		}
+	}
+	switch {
+	case s.CacheDir != "":
+		return "cache_dir"
+	case s.Sandbox != Layers{}:
+		return "sandbox"
+	}
+	return ""
+}
+
 // Layers turns a layer of the sandbox off. Each is on unless set to false.
 type Layers struct {
 	Landlock   *bool `toml:"landlock"`

@@ -84,6 +84,9 @@ func (j *Jury) programFrom(ctx context.Context, role, file string, read func(str
 	}
 	return slot.(*lazy[*language.Program]).get(func() (*language.Program, error) {
 		s, err := read(file)
+		if err == nil && role == "reference" {
+			s, err = j.adapt(ctx, s)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -179,12 +181,15 @@ func (r *Runner) remembered(ctx context.Context, role, file string, key []string
 	if err != nil {
 		return nil, err
 	}
-	entry, err := r.jury.Judge.Builder.Cache.Get(ctx, cache.Key(append([]string{role, program.Key}, key...)...), func(dir string) error {
+	name := cache.Key(append([]string{role, program.Key}, key...)...)
+	entry, err := r.jury.Judge.Builder.Cache.Derive(ctx, name, func(dir string) ([]string, error) {
+		r.opened = map[string]bool{}
+		defer func() { r.opened = nil }()
 		data, err := compute()
 		if err != nil {
-			return err
+			return nil, err
 		}
-		return os.WriteFile(filepath.Join(dir, "output"), data, 0o600)
+		return slices.Collect(maps.Keys(r.opened)), os.WriteFile(filepath.Join(dir, "output"), data, 0o600)
 	})
 	if err != nil {
 		return nil, err

@@ -29,17 +29,20 @@ type Runner struct {
 
 	// Solving is the CPU time of the latest run of a reference program.
 	Solving time.Duration
+	// Copies counts the runs that did start warm.
+	Copies int
 
 	jury     *Jury
 	lane     int
 	cold     map[*language.Program]bool // found not to start warm
 	boxes    map[boxKey]*sandbox.Box
 	comparer compare.Comparer
+	opened   map[string]bool // while not nil, gets the files that programs open
 }
 
 type boxKey struct {
-	program       *language.Program
-	warm, trusted bool
+	program               *language.Program
+	warm, trusted, record bool
 }
 
 // Runner returns a runner, which must be closed.
@@ -61,6 +64,7 @@ func (r *Runner) Close() {
 type invocation struct {
 	boxKey
 	limits sandbox.Limits
+	heap   int64 // if not the usual
 	args   []string
 	stdin  opener
 	files  map[string]opener // put in its directory first
@@ -86,7 +90,8 @@ func (r *Runner) open(v invocation) (box *sandbox.Box, err error) {
 		if len(v.files) > 0 {
 			space += 2 * problem.MaxInput
 		}
-		if box, err = v.program.Open(space, v.trusted); err == nil {
+		box, err = v.program.Open(sandbox.Spec{Space: space, Children: v.trusted, Record: v.record})
+		if err == nil {
 			r.boxes[v.boxKey] = box
 		}
 	}
@@ -117,7 +122,7 @@ func place(dir *os.Root, name string, data opener) error {
 }
 
 func (v invocation) runIn(ctx context.Context, box *sandbox.Box) (finished, error) {
-	command := v.program.Command(box, v.limits, v.warm, v.args...)
+	command := v.program.Command(box, language.Invocation{Limits: v.limits, Args: v.args, Warm: v.warm, Heap: v.heap})
 	command.Pipes, command.Lane = v.pipes, v.lane
 	if v.stdin != nil {
 		stdin, err := v.stdin.Open()
@@ -132,13 +137,19 @@ func (v invocation) runIn(ctx context.Context, box *sandbox.Box) (finished, erro
 }
 
 func (r *Runner) invoke(ctx context.Context, v invocation) (f finished, err error) {
+	v.lane, v.record = r.lane, r.opened != nil
 	box, err := r.open(v)
-	if v.lane = r.lane; err == nil {
+	if err == nil {
 		f, err = v.runIn(ctx, box)
+	}
+	for _, path := range f.Opened {
+		r.opened[path] = true
 	}
 	if err != nil {
 		r.discard(v)
-	} else if v.warm && !f.Warm {
+	} else if f.Warm {
+		r.Copies++
+	} else if v.warm {
 		r.cold[v.program] = true
 	}
 	return f, err
@@ -201,11 +212,13 @@ func (r *Runner) run(ctx context.Context, program *language.Program, e exercise)
 	}
 	// It runs on past the limit, to show whether it is near enough to try again.
 	v := r.solution(program, sandbox.Limits{CPU: limit + limit*3/10, Wall: 2*limit + time.Second, Memory: int64(memory), Output: int64(p.OutputLimit)}, e.in)
-	if p.Interactor != nil {
-		c, err = r.interact(ctx, v, limit, e)
-	} else {
-		c, err = r.batch(ctx, v, limit, e)
-	}
+	c, err = fitHeap(program.Heap(v.limits.Memory), memory, func(heap int64) (Case, error) {
+		v.heap = heap
+		if p.Interactor != nil {
+			return r.interact(ctx, v, limit, e)
+		}
+		return r.batch(ctx, v, limit, e)
+	})
 	if failure, ok := errors.AsType[*JuryError](err); ok {
 		failure.Input = excerpt(e.in)
 	} else if err == nil && c.Verdict != AC {

@@ -1,6 +1,7 @@
 package judge_test
 
 import (
+	"fmt"
 	"io/fs"
 	"os/exec"
 	"runtime"
@@ -101,20 +102,24 @@ func TestSourcesAsPeopleWriteThem(t *testing.T) {
 	const javaSum = "java.util.Scanner s = new java.util.Scanner(System.in); System.out.println(s.nextLong() + s.nextLong());"
 	jury := sumJury(t, judge.Settings{})
 	for name, code := range map[string]string{
-		"gbk.py":     "# " + gbk + "\nprint(sum(map(int, input().split())))",
-		"coding.py":  "# coding: gbk\nassert len('" + gbk + "') == 2\nprint(sum(map(int, input().split())))",
-		"utf16.py":   "\xff\xfe" + strings.Join(strings.Split("print(sum(map(int, input().split())))", ""), "\x00") + "\x00",
-		"limit.py":   "import resource\nresource.setrlimit(resource.RLIMIT_STACK, (resource.getrlimit(resource.RLIMIT_STACK)[1],) * 2)\nprint(sum(map(int, input().split())))\nexit()",
-		"gbk.java":   "// " + gbk + " public class No {\npackage a.b;\npublic class Yes { static class In { public static void main(String[] a) { " + javaSum + " } } }",
-		"deep.java":  "public class Main { static int f(int n) { return n == 0 ? 0 : 1 + f(n - 1); } public static void main(String[] a) throws Exception { f(300000); java.nio.file.Files.readAllBytes(java.nio.file.Path.of(\"/dev/null\")); " + javaSum + " } }",
-		"gbk.rs":     "// " + gbk + "\nfn main() { println!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap().split_whitespace().map(|w| w.parse::<i64>().unwrap()).sum::<i64>()); }",
-		"old.cpp":    "#include <bits/stdc++.h>\nusing namespace std;\nchar s[30]; long long size;\nint main() { cin >> s + 1 >> size; cout << atoll(s + 1) + size; }",
-		"new.cpp":    "#include <bits/stdc++.h>\nint main() { std::array<long long, 2> v; std::cin >> v[0] >> v[1]; std::ranges::sort(v); std::cout << v[0] + v[1]; }",
-		"macro.cpp":  "#define NDEBUG\n#include <bits/stdc++.h>\nint main() { long long a, b; assert(false); std::cin >> a >> b; std::cout << a + b; }",
-		"guard.c":    "#include <stdio.h>\nint main() {\n#ifndef ONLINE_JUDGE\nreturn 1;\n#endif\nlong a, b; fscanf(fopen(\"/dev/stdin\", \"r\"), \"%ld %ld\", &a, &b); fputs(\"x\", fopen(\"/dev/stderr\", \"w\")); fprintf(fopen(\"/dev/stdout\", \"w\"), \"%ld\", a + b); }",
-		"SUM.PAS":    "var a, b: int64; begin read(a, b); writeln(a + b) end.",
-		"deep.js":    "const f = n => n && 1 + f(n - 1); f(200000); require('readline').createInterface(process.stdin).on('line', l => console.log(l.split(' ').reduce((a, b) => +a + +b)))",
-		"package.go": "package main\nimport (\"fmt\"; _ \"container/ring\")\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }",
+		"gbk.py":       "# " + gbk + "\nprint(sum(map(int, input().split())))",
+		"coding.py":    "# coding: gbk\nassert len('" + gbk + "') == 2\nprint(sum(map(int, input().split())))",
+		"utf16.py":     "\xff\xfe" + strings.Join(strings.Split("print(sum(map(int, input().split())))", ""), "\x00") + "\x00",
+		"limit.py":     "import resource\nresource.setrlimit(resource.RLIMIT_STACK, (resource.getrlimit(resource.RLIMIT_STACK)[1],) * 2)\nprint(sum(map(int, input().split())))\nexit()",
+		"gbk.java":     "// " + gbk + " public class No {\npackage a.b;\npublic class Yes { static class In { public static void main(String[] a) { " + javaSum + " } } }",
+		"deep.java":    "public class Main { static int f(int n) { return n == 0 ? 0 : 1 + f(n - 1); } public static void main(String[] a) throws Exception { f(300000); java.nio.file.Files.readAllBytes(java.nio.file.Path.of(\"/dev/null\")); " + javaSum + " } }",
+		"gbk.rs":       "// " + gbk + "\nfn main() { println!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap().split_whitespace().map(|w| w.parse::<i64>().unwrap()).sum::<i64>()); }",
+		"old.cpp":      "#include <bits/stdc++.h>\nusing namespace std;\nchar s[30]; long long size;\nint main() { cin >> s + 1 >> size; cout << atoll(s + 1) + size; }",
+		"new.cpp":      "#include <bits/stdc++.h>\nint main() { std::array<long long, 2> v; std::cin >> v[0] >> v[1]; std::ranges::sort(v); std::cout << v[0] + v[1]; }",
+		"macro.cpp":    "#define NDEBUG\n#include <bits/stdc++.h>\nint main() { long long a, b; assert(false); std::cin >> a >> b; std::cout << a + b; }",
+		"guard.c":      "#include <stdio.h>\nint main() {\n#ifndef ONLINE_JUDGE\nreturn 1;\n#endif\nlong a, b; fscanf(fopen(\"/dev/stdin\", \"r\"), \"%ld %ld\", &a, &b); fputs(\"x\", fopen(\"/dev/stderr\", \"w\")); fprintf(fopen(\"/dev/stdout\", \"w\"), \"%ld\", a + b); }",
+		"literal.java": "class Main { public static void main(String[] a) { if (\"" + gbk + "\".equals(\"\\u6c42\\u548c\")) { " + javaSum + " } } }",
+		"literal.py":   "assert '" + gbk + "' == '\\u6c42\\u548c'\nprint(sum(map(int, input().split())))",
+		"trail.c":      "#include <stdio.h>\nint main() { long a, b; // \xd5\x5c\nscanf(\"%ld %ld\", &a, &b);\nprintf(\"%ld\", a + b); }",
+		"long.py":      "assert int('1' * 5000) == " + strings.Repeat("1", 5000) + "\nprint(sum(map(int, input().split())))",
+		"SUM.PAS":      "var a, b: int64; begin read(a, b); writeln(a + b) end.",
+		"deep.js":      "const f = n => n && 1 + f(n - 1); f(200000); require('readline').createInterface(process.stdin).on('line', l => console.log(l.split(' ').reduce((a, b) => +a + +b)))",
+		"package.go":   "package main\nimport (\"fmt\"; _ \"container/ring\")\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -122,6 +127,43 @@ func TestSourcesAsPeopleWriteThem(t *testing.T) {
 				t.Errorf("got %v: %s%+v", r.Verdict, r.Message, r.Failure())
 			}
 		})
+	}
+}
+
+func TestJavaHeapLeavesRoomForTheRest(t *testing.T) {
+	p := judgetest.Problem(t, map[string]string{
+		"problem.toml": "time_limit = '20s'\nmemory_limit = '256MiB'", "tests/1.in": "", "tests/1.ans": "",
+	})
+	jury := judgetest.Judge(t, judge.Settings{}).Jury(p, 1)
+	const class = `class Main { static int[][] kept = new int[200001][]; static long sum;
+		static void visit(int depth) {
+			if (depth == 400000) return;
+			for (int i = 0; i < 4; i++) kept[(depth * 7 + i * 25013) %% 200001] = new int[40];
+			visit(depth + 1);
+			sum += depth;
+		}
+		public static void main(String[] args) { %s } }`
+	for body, want := range map[string]judge.Verdict{
+		"visit(0); visit(0); visit(0);":  judge.AC,
+		"kept[0] = new int[50_500_000];": judge.AC,
+		"kept[0] = new int[64 << 20];":   judge.MLE,
+	} {
+		if r := grade(t, jury, "Main.java", fmt.Sprintf(class, body)); r.Verdict != want {
+			t.Errorf("%s gave %v: %s%+v", body, r.Verdict, r.Message, r.Failure())
+		}
+	}
+}
+
+// The solution waits for longer than its wall limit, for an interactor that is at work.
+func TestInteractorsTimeIsNotTheSolutions(t *testing.T) {
+	judgetest.Need(t, "c")
+	jury := newJury(t, map[string]string{
+		"problem.toml": "time_limit = '100ms'\nmemory_limit = '64MiB'\n[interactor]\nprogram = 'slow.c'",
+		"slow.c":       "#include <stdio.h>\n#include <time.h>\nint main() { while (clock() < 1500000) {} puts(\"1\"); }",
+		"tests/1.in":   "",
+	})
+	if r := grade(t, jury, "p.c", "#include <stdio.h>\nint main() { getchar(); }"); r.Verdict != judge.AC {
+		t.Errorf("got %v: %+v", r.Verdict, r.Failure())
 	}
 }
 

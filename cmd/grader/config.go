@@ -39,6 +39,10 @@ func (a *app) config() (c config, err error) {
 	if err = text.DecodeTOML(a.configPath(), data, &c); c.Format > configFormat {
 		err = text.Faultf("%s: format %d is newer than this grader's %d", a.configPath(), c.Format, configFormat).WithHint("upgrade grader")
 	}
+	if key := c.Privileged(a.noSandbox); err == nil && key != "" && a.configFile == "" && !trusted(a.configPath(), data) {
+		err = text.Faultf("%s sets %s, which reaches outside the sandbox, and you have not trusted it as it is now",
+			a.configPath(), key).WithHint("read it, and then run `grader trust`; or name it with --config")
+	}
 	return c, err
 }
 

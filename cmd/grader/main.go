@@ -91,6 +91,7 @@ func (a *app) root() *cobra.Command {
 		a.newCommand(),
 		a.verifyCommand(),
 		a.doctorCommand(),
+		a.trustCommand(),
 	)
 	root.AddCommand(append(a.contestCommands(), a.workerCommand())...)
 	root.AddCommand(a.packageCommands()...)
@@ -131,6 +132,8 @@ func (a *app) complain(err error) exitStatus {
 	if jury, ok := errors.AsType[*judge.JuryError](err); ok {
 		s.block("its input", jury.Input)
 		s.block("its messages", jury.Stderr)
+	} else if errors.Is(err, syscall.EMFILE) {
+		hint("raise `ulimit -n`, or lower --jobs")
 	} else if errors.Is(err, sandbox.ErrUnavailable) && sandbox.Supported() == nil {
 		hint("`grader doctor` says how to mend it; --no-sandbox runs your own code without")
 	}

@@ -32,6 +32,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPO", root)
 			env.Setenv("XDG_CACHE_HOME", judgetest.CacheDir())
+			env.Setenv("XDG_CONFIG_HOME", env.WorkDir+"/.config")
 			// Version managers find their toolchains through these.
 			for _, name := range []string{"HOME", "PYENV_ROOT", "PYENV_VERSION", "RUSTUP_HOME"} {
 				if value, ok := os.LookupEnv(name); ok {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -114,7 +113,7 @@ func (s *screen) failure(heading string, c judge.Case) {
 // saveCounterexample writes the input to the working directory, named after the program.
 func (a *app) saveCounterexample(found *stress.Counterexample, program string) (file string) {
 	file = strings.TrimSuffix(filepath.Base(program), filepath.Ext(program)) + ".fail.in"
-	if err := os.WriteFile(file, found.Input, 0o666); err != nil {
+	if err := writeData(file, problem.Bytes(found.Input)); err != nil {
 		a.err.printf("%s the input was not saved: %s\n", a.err.warn("warning:"), printable(err.Error()))
 		return ""
 	}

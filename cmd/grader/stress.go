@@ -176,12 +176,13 @@ func (s *stressTest) search(ctx context.Context, hunt *stress.Hunt) (stress.Repo
 		return stress.Report{}, err
 	}
 	found, err := hunt.Replay(ctx, in)
-	return stress.Report{Cases: 1, Counterexample: found}, err
+	return stress.Report{Cases: 1, Distinct: 1, Counterexample: found}, err
 }
 
 type stressJSON struct {
 	Verdict        judge.Verdict       `json:"verdict"`
 	Cases          int                 `json:"cases_run"`
+	Distinct       int                 `json:"cases_distinct"`
 	Seconds        float64             `json:"seconds"`
 	Unanswered     int                 `json:"cases_unanswered,omitempty"`
 	Message        string              `json:"message,omitempty"`
@@ -198,7 +199,7 @@ type counterexampleJSON struct {
 }
 
 func (s *stressTest) report(ctx context.Context, p *problem.Problem, file string, r stress.Report, elapsed time.Duration, err error) error {
-	summary := stressJSON{Verdict: judge.AC, Cases: r.Cases, Seconds: elapsed.Seconds(), Unanswered: r.Unanswered}
+	summary := stressJSON{Verdict: judge.AC, Cases: r.Cases, Distinct: r.Distinct, Seconds: elapsed.Seconds(), Unanswered: r.Unanswered}
 	found := r.Counterexample
 	_, fault := errors.AsType[*text.Fault](err)
 	_, refused := errors.AsType[*language.CompileError](err)
@@ -224,6 +225,11 @@ func (s *stressTest) report(ctx context.Context, p *problem.Problem, file string
 	}
 
 	s.out.headline(p.Name, file, summary.Verdict, pace(r.Cases, elapsed, summary.Verdict == judge.AC))
+	if summary.Verdict == judge.AC && r.Distinct > stress.ExactlyCounted {
+		s.out.printf("about %d different inputs\n", r.Distinct/1000*1000)
+	} else if summary.Verdict == judge.AC && s.replay == "" {
+		s.out.printf("%s\n", plural(r.Distinct, "different input"))
+	}
 	if r.Unanswered > 0 {
 		s.out.printf("the reference was too slow for %s, so the search kept to smaller ones\n", plural(r.Unanswered, "case"))
 	}

@@ -58,6 +58,7 @@ type build struct {
 	hidden    []string
 	env       []string
 	visible   []string
+	probed    string // what the probe printed, with which each later script begins
 }
 
 // Build compiles a source, or finds it built. The compiler does not see the
@@ -83,7 +84,8 @@ func (b *Builder) Build(ctx context.Context, s Source, hidden ...string) (*Progr
 	maps.Copy(files, s.Beside)
 	files[p.source] = code
 
-	job := build{b, l, t, hidden, []string{"TOOL=" + t.Tool, "FLAGS=" + l.Flags}, t.visible}
+	job := build{Builder: b, language: l, toolchain: t, hidden: hidden, visible: t.visible}
+	job.env = append(l.compileEnv(), "TOOL="+t.Tool, "FLAGS="+l.Flags)
 	if p.Sanitized {
 		job.env = append(job.env, "SANITIZE="+l.Sanitize)
 	}
@@ -91,77 +93,105 @@ func (b *Builder) Build(ctx context.Context, s Source, hidden ...string) (*Progr
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		parts = append(parts, name, fmt.Sprint(sha256.Sum256(files[name])))
 	}
-	p.Key = job.key(parts...)
-	p.entry, err = b.Cache.Get(ctx, p.Key, func(dir string) error { return job.compile(ctx, code, files, dir) })
+	p.entry, err = b.Cache.Derive(ctx, job.key(parts...), func(dir string) ([]string, error) {
+		return job.compile(ctx, code, files, dir)
+	})
 	if refusal, ok := errors.AsType[*CompileError](err); ok {
 		refusal.Message = p.rename(refusal.Message)
 	}
 	if err != nil {
 		return nil, err
 	}
+	p.Key = cache.Key(slices.Concat([]string{p.entry.Key, p.main}, l.Run, l.Env)...)
 	return p, nil
 }
 
 func (b build) key(parts ...string) string {
-	return cache.Key(slices.Concat([]string{b.toolchain.stamp, b.language.Prepare}, b.env, parts)...)
+	return cache.Key(slices.Concat([]string{b.toolchain.stamp, b.language.Probe, b.language.Prepare}, b.env, parts)...)
 }
 
-func (b build) compile(ctx context.Context, code []byte, files map[string][]byte, dir string) error {
+// compile builds files into dir, and returns the paths of the other files that it read.
+func (b build) compile(ctx context.Context, code []byte, files map[string][]byte, dir string) ([]string, error) {
 	l := b.language
 	if l.Compile == "" {
 		root, err := os.OpenRoot(dir)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		defer root.Close()
-		return write(root, files)
+		return nil, write(root, files)
+	}
+	var inputs []string
+	if l.Probe != "" {
+		probe, err := b.shared(ctx, "exec >out/probed\n"+l.Probe, nil)
+		if err != nil {
+			return nil, err
+		}
+		defer probe.Close()
+		probed, err := os.ReadFile(filepath.Join(probe.Dir, "probed"))
+		if err != nil {
+			return nil, err
+		}
+		b.probed = string(probed) + "\n"
 	}
 	if l.Prepare != "" && regexp.MustCompile(l.PrepareIf).Match(code) {
-		// This step sees no source, so no submission can alter what others are built with.
-		prepared, err := b.Cache.Get(ctx, b.key(), func(dir string) error {
-			if b.Preparing != nil {
-				b.Preparing(l)
-			}
-			return b.script(ctx, l.Prepare, prepareTime, nil, dir)
-		})
-		if refusal, ok := errors.AsType[*CompileError](err); ok {
-			return fmt.Errorf("preparing %s: %s", l.Name, refusal.Message)
-		} else if err != nil {
-			return err
+		prepared, err := b.shared(ctx, l.Prepare, b.Preparing)
+		if err != nil {
+			return nil, err
 		}
 		defer prepared.Close()
 		b.env = append(slices.Clip(b.env), "PREPARED="+prepared.Dir)
-		b.visible = append(slices.Clip(b.visible), prepared.Dir)
+		b.visible, inputs = append(slices.Clip(b.visible), prepared.Dir), prepared.Inputs
 	}
-	return b.script(ctx, l.Compile, compileTime, files, dir)
+	opened, err := b.script(ctx, l.Compile, compileTime, files, dir)
+	return append(inputs, opened...), err
 }
 
-// script runs a shell script among files, and copies what it leaves in out to dir.
-func (b build) script(ctx context.Context, script string, limit time.Duration, files map[string][]byte, dir string) error {
-	box, err := b.Sandbox.Open(sandbox.Spec{Visible: b.visible, Hidden: b.hidden, Space: int64(compileSpace), Children: true})
+// shared returns the result of a script that all builds share. It sees no
+// source, so no submission can alter what others are built with.
+func (b build) shared(ctx context.Context, script string, starting func(*Language)) (*cache.Derived, error) {
+	entry, err := b.Cache.Derive(ctx, b.key(b.probed, script), func(dir string) ([]string, error) {
+		if starting != nil {
+			starting(b.language)
+		}
+		return b.script(ctx, script, prepareTime, nil, dir)
+	})
+	if refusal, ok := errors.AsType[*CompileError](err); ok {
+		return nil, fmt.Errorf("preparing %s: %s", b.language.Name, refusal.Message)
+	}
+	return entry, err
+}
+
+// script runs a shell script among files, and copies what it leaves in out to
+// dir. It returns the paths of the files that the script read.
+func (b build) script(
+	ctx context.Context, script string, limit time.Duration, files map[string][]byte, dir string,
+) ([]string, error) {
+	spec := sandbox.Spec{Visible: b.visible, Hidden: b.hidden, Space: int64(compileSpace), Children: true, Record: true}
+	box, err := b.Sandbox.Open(spec)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer box.Close()
 	if err := errors.Join(box.Dir.Mkdir("out", 0o755), write(box.Dir, files)); err != nil {
-		return err
+		return nil, err
 	}
 	result, err := box.Run(ctx, sandbox.Command{
-		Args:   []string{"/bin/sh", "-ec", script},
-		Env:    slices.Concat(b.toolchain.environment(box), b.language.compileEnv(), b.env),
+		Args:   []string{"/bin/sh", "-ec", b.probed + script},
+		Env:    slices.Concat(b.toolchain.environment(box), b.env),
 		Limits: sandbox.Limits{CPU: limit, Wall: limit, Memory: int64(compileMemory), Output: int64(compileSpace)},
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if !result.Succeeded() {
-		return &CompileError{compilerMessage(result)}
+		return nil, &CompileError{compilerMessage(result)}
 	}
 	out, err := fs.Sub(box.Dir.FS(), "out")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return copyOut(dir, out)
+	return result.Opened, copyOut(dir, out)
 }
 
 // compileEnv is those of the language's variables that do not depend on a run.

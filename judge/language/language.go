@@ -23,14 +23,16 @@ type Language struct {
 	Extensions []string `toml:"extensions"`
 	TimeFactor float64  `toml:"time_factor"`
 
-	Tools  []string `toml:"tools"`  // the first of these on PATH is $TOOL
-	Locate []string `toml:"locate"` // arguments that make a version manager's shim print the real tool
-	Reads  []string `toml:"reads"`  // what it needs besides its own folders and the system's
+	Tools   []string `toml:"tools"`   // the first of these on PATH is $TOOL
+	Locate  []string `toml:"locate"`  // arguments that make a version manager's shim print the real tool
+	Located string   `toml:"located"` // a pattern for that path, where it is not the first line
+	Reads   []string `toml:"reads"`   // what it needs besides its own folders and the system's
 
 	Source    string `toml:"source"` // the name that the compiler gets
 	UTF8      bool   `toml:"utf8"`   // the compiler refuses other encodings, even in comments
 	Flags     string `toml:"flags"`
 	Sanitize  string `toml:"sanitize"`
+	Probe     string `toml:"probe"`   // a script that prints what the toolchain supports, as shell assignments
 	Prepare   string `toml:"prepare"` // a script whose result all builds share
 	PrepareIf string `toml:"prepare_if"`
 	Compile   string `toml:"compile"`
@@ -110,7 +112,7 @@ func (l *Language) check() error {
 	if !(0 < l.TimeFactor && l.TimeFactor <= 100) {
 		return text.Faultf("languages.%s.time_factor: %v is not above 0 and at most 100", l.ID, l.TimeFactor)
 	}
-	for _, pattern := range []string{l.PrepareIf, l.OutOfMemory, l.Reason, l.Line} {
+	for _, pattern := range []string{l.Located, l.PrepareIf, l.OutOfMemory, l.Reason, l.Line} {
 		if _, err := regexp.Compile(pattern); err != nil {
 			return text.Faultf("languages.%s: %v", l.ID, err)
 		}
@@ -144,7 +146,7 @@ func (t Table) Base(l *Language) *Language {
 // On returns another machine's language with the tools that base has on this one.
 // All else that a language says takes effect only inside the sandbox.
 func (l Language) On(base *Language) *Language {
-	l.Tools, l.Locate, l.Reads = base.Tools, base.Locate, base.Reads
+	l.Tools, l.Locate, l.Located, l.Reads = base.Tools, base.Locate, base.Located, base.Reads
 	return &l
 }
 

@@ -17,12 +17,12 @@ import (
 type Program struct {
 	Language  *Language
 	Name      string
-	Key       string // the same for the same source and toolchain
+	Key       string // the same for the same source, toolchain and command
 	Sanitized bool
 
 	builder   *Builder
 	toolchain *Toolchain
-	entry     *cache.Entry
+	entry     *cache.Derived
 	hidden    []string
 	source    string // the name that the compiler got
 	main      string // Java's class
@@ -31,24 +31,39 @@ type Program struct {
 // Close releases the program's files.
 func (p *Program) Close() { p.entry.Close() }
 
-// Open starts a box that shows the program and its toolchain.
-func (p *Program) Open(space int64, children bool) (*sandbox.Box, error) {
-	return p.builder.Sandbox.Open(sandbox.Spec{
-		Visible: append(slices.Clip(p.toolchain.visible), p.entry.Dir), Hidden: p.hidden,
-		Space: space, Children: children,
-		Proc: p.Sanitized, // AddressSanitizer reads its own memory map
-	})
+// Open starts a box that shows the program and its toolchain, and is otherwise as spec says.
+func (p *Program) Open(spec sandbox.Spec) (*sandbox.Box, error) {
+	spec.Visible, spec.Hidden = append(slices.Clip(p.toolchain.visible), p.entry.Dir), p.hidden
+	spec.Proc = p.Sanitized // AddressSanitizer reads its own memory map
+	return p.builder.Sandbox.Open(spec)
 }
 
-// Command runs the program in a box of its own. It is warm if asked and the
-// language allows.
-func (p *Program) Command(box *sandbox.Box, limits sandbox.Limits, warm bool, args ...string) sandbox.Command {
-	// The heap leaves room for the runtime itself, which also counts as memory.
-	const runtimeMiB = 40
-	mib := limits.Memory >> 20
+// Heap is the size in bytes to which the program's runtime lets its heap grow
+// under a memory limit, unless an [Invocation] says otherwise. It is 0 for a
+// language that has no such setting.
+func (p *Program) Heap(memory int64) int64 {
+	mentions := func(word string) bool { return strings.Contains(word, "HEAP") }
+	if !slices.ContainsFunc(p.Language.Run, mentions) && !slices.ContainsFunc(p.Language.Env, mentions) {
+		return 0
+	}
+	const runtime = 40 << 20 // which also counts as memory
+	return max(memory-runtime, memory/2)
+}
+
+// An Invocation says how to run a program.
+type Invocation struct {
+	Limits sandbox.Limits
+	Args   []string
+	Warm   bool  // where the language allows
+	Heap   int64 // in place of [Program.Heap]
+}
+
+// Command runs the program in a box of its own.
+func (p *Program) Command(box *sandbox.Box, v Invocation) sandbox.Command {
+	heap, stack := cmp.Or(v.Heap, p.Heap(v.Limits.Memory))>>20, v.Limits.Memory>>20-1
 	values := map[string]string{
 		"TOOL": p.toolchain.Tool, "HOME": p.toolchain.home, "BUILD": p.entry.Dir, "MAIN": p.main,
-		"HEAP": fmt.Sprint(max(mib-runtimeMiB, mib/2, 8)), "STACK": fmt.Sprint(min(max(mib-1, 1), 1024)),
+		"HEAP": fmt.Sprint(max(heap, 8)), "STACK": fmt.Sprint(min(max(stack, 1), 1024)),
 	}
 	expand := func(words []string) (expanded []string) {
 		for _, word := range words {
@@ -57,11 +72,13 @@ func (p *Program) Command(box *sandbox.Box, limits sandbox.Limits, warm bool, ar
 		return expanded
 	}
 	l := p.Language
-	c := sandbox.Command{Args: expand(l.Run), Env: append(p.toolchain.environment(box), expand(l.Env)...), Limits: limits}
-	if c.Warm = warm && l.Warm != nil; c.Warm && len(l.Warm) > 0 {
-		c.Args = expand(l.Warm)
+	c := sandbox.Command{Args: expand(l.Run), Env: append(p.toolchain.environment(box), expand(l.Env)...), Limits: v.Limits}
+	if v.Warm && len(l.Warm) > 0 {
+		c.Args, c.Copy = expand(l.Warm), sandbox.AtFirstRead
+	} else if v.Warm && l.Warm != nil {
+		c.Copy = sandbox.AtFirstCall
 	}
-	c.Args = append(c.Args, args...)
+	c.Args = append(c.Args, v.Args...)
 	if p.Sanitized {
 		// The leak check would trace the program, and leaks are no fault here.
 		c.Env = append(c.Env, "ASAN_OPTIONS=detect_leaks=0:handle_abort=1:quarantine_size_mb=16:print_legend=0", "UBSAN_OPTIONS=print_stacktrace=1")

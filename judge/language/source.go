@@ -1,11 +1,14 @@
 package language
 
 import (
+	"bytes"
 	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"grader/judge/text"
 )
@@ -27,28 +30,41 @@ func (l *Language) compilerText(s Source) []byte {
 		return s.Text
 	}
 	code := text.Clean(s.Text)
-	if l.UTF8 && !utf8.Valid(code) && !regexp.MustCompile(`\A(.*\n)?#.*coding[:=]`).Match(code) {
-		// These bytes are in comments, or in strings that no answer could match.
-		code = slices.Clone(code)
-		for i, c := range code {
-			if c >= utf8.RuneSelf {
-				code[i] = '?'
-			}
-		}
+	switch {
+	case utf8.Valid(code) || regexp.MustCompile(`\A(.*\n)?#.*coding[:=]`).Match(code):
+	case l.UTF8:
+		// Any other encoding is as good as a comment needs: bad bytes become U+FFFD.
+		code, _ = simplifiedchinese.GB18030.NewDecoder().Bytes(code)
+	default:
+		code = endGBKComments(code)
 	}
 	return code
+}
+
+// endGBKComments adds a full stop to each line that ends in a character whose
+// second byte is a backslash, which would join the next line to the comment.
+func endGBKComments(code []byte) (mended []byte) {
+	for line := range bytes.Lines(code) {
+		body := bytes.TrimRight(line, " \t\n")
+		decoded, _ := simplifiedchinese.GBK.NewDecoder().Bytes(body)
+		if bytes.HasSuffix(body, []byte(`\`)) && !bytes.HasSuffix(decoded, []byte(`\`)) {
+			line = slices.Concat(body, []byte(".\n"))
+		}
+		mended = append(mended, line...)
+	}
+	return mended
 }
 
 // javaClasses returns the class that Java wants the file named after, and the
 // full name of the class to run.
 func javaClasses(code []byte) (file, main string) {
-	tokens := regexp.MustCompile(`//.*|(?s:/\*.*?\*/|""".*?""")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\pL\pN_$.]+|[{}(;]`).FindAllString(string(code), -1)
+	tokens := regexp.MustCompile(`//.*|(?s:/\*.*?\*/|""".*?""")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\pL\pN_$.]+|[{}(),;\[\]]`).FindAllString(string(code), -1)
 	tokens = slices.DeleteFunc(tokens, func(t string) bool { return strings.ContainsAny(t[:1], `/"'`) })
 	var (
 		prefix, declared string
 		public           bool
 		open             []string // for each open brace, the class that it begins, if any
-		mains            []string
+		best             int      // the rank of main
 	)
 	for i, token := range tokens {
 		next := tokens[min(i+1, len(tokens)-1)]
@@ -58,7 +74,7 @@ func javaClasses(code []byte) (file, main string) {
 		case "public":
 			public = true
 		case "class", "interface", "enum", "record":
-			if declared == "" && !strings.ContainsAny(next, "{}(;.") {
+			if declared == "" && !strings.ContainsAny(next, "{}(),;.[]") {
 				declared = next
 			}
 			if public && len(open) == 0 && file == "" {
@@ -66,7 +82,10 @@ func javaClasses(code []byte) (file, main string) {
 			}
 		case "void":
 			if next == "main" && len(open) > 0 && !slices.Contains(open, "") {
-				mains = append(mains, strings.Join(open, "$"))
+				class := strings.Join(open, "$")
+				if rank := rankMain(tokens[:i], tokens[i+1:], class == file || class == "Main"); rank > best {
+					main, best = class, rank
+				}
 			}
 		case "{":
 			open, declared, public = append(open, declared), "", false
@@ -77,8 +96,28 @@ func javaClasses(code []byte) (file, main string) {
 		}
 	}
 	file = cmp.Or(file, "Main")
-	if len(mains) == 0 || slices.Contains(mains, file) {
-		return file, prefix + file
+	return file, prefix + cmp.Or(main, file)
+}
+
+// rankMain says how fit a method called main is to start the program, from the
+// tokens on either side of its "void". It is 0 if the method cannot.
+func rankMain(before, after []string, inMainClass bool) (rank int) {
+	const arguments = `(final)?(java\.lang\.)?String(\[\][^(),\[]+|\.\.\.[^(),\[]+|[^(),\[]+\[\])`
+	signature := strings.Join(after[:min(len(after), 12)], "")
+	modifiers := before[max(0, len(before)-4):]
+	switch {
+	case regexp.MustCompile(`^main\(` + arguments + `\)`).MatchString(signature):
+		rank = 4
+		if slices.Contains(modifiers, "public") && slices.Contains(modifiers, "static") {
+			rank = 6
+		}
+	case strings.HasPrefix(signature, "main()"):
+		rank = 2 // as Java 25 allows
+	default:
+		return 0
 	}
-	return file, prefix + mains[0]
+	if inMainClass {
+		rank++
+	}
+	return rank
 }

@@ -35,7 +35,7 @@ func (b *Builder) Toolchain(ctx context.Context, l *Language) (*Toolchain, error
 	if err := sandbox.Supported(); err != nil {
 		return nil, err
 	}
-	key := fmt.Sprint(l.Tools, l.Locate, l.Reads)
+	key := fmt.Sprint(l.Tools, l.Locate, l.Located, l.Reads)
 	if found, ok := b.toolchains.Load(key); ok {
 		return found.(*Toolchain), nil
 	}
@@ -76,7 +76,7 @@ func (t *Toolchain) find(ctx context.Context, l *Language) (err error) {
 		return err
 	}
 	t.home = filepath.Dir(filepath.Dir(real))
-	t.stamp = fmt.Sprint(real, info.Size(), info.ModTime().UnixNano())
+	t.stamp = fmt.Sprint(real, info.Size(), info.ModTime().UnixNano(), t.Tool, l.Reads)
 	// The tool is called by its own name, which can matter (clang++ is a link
 	// to clang). Its home may be the user's, so only the usual parts are shown.
 	t.visible = append(t.visible, t.Tool, real)
@@ -96,6 +96,10 @@ func isShim(path string) bool {
 	if _, err := os.Stat(filepath.Join(path, "../../pyvenv.cfg")); err == nil {
 		return true
 	}
+	self, _ := os.Stat(path)
+	if rustup, err := os.Stat(filepath.Join(path, "../rustup")); err == nil && os.SameFile(self, rustup) {
+		return true
+	}
 	f, err := os.Open(path)
 	if err != nil {
 		return false
@@ -108,11 +112,20 @@ func isShim(path string) bool {
 // locate asks the tool where it is. The first line of the answer is the program
 // or its home; the others are more paths that it reads.
 func (t *Toolchain) locate(ctx context.Context, l *Language) error {
-	out, err := exec.CommandContext(ctx, t.Tool, l.Locate...).Output()
+	ask := exec.CommandContext(ctx, t.Tool, l.Locate...)
+	// It runs unconfined, and a file such as rust-toolchain.toml in a downloaded folder could choose what it runs.
+	ask.Dir = "/"
+	var stderr bytes.Buffer
+	ask.Stderr = &stderr
+	out, err := ask.Output()
 	if err != nil {
-		return text.Faultf("%s does not run: %v", t.Tool, err).WithHint("try it by hand; its version manager may have no version selected")
+		return text.Faultf("%s does not run: %v", t.Tool, err).
+			WithHint("try it by hand; its version manager may have no global version selected")
 	}
 	lines := strings.Split(strings.TrimSpace(string(out)), "\n")
+	if l.Located != "" {
+		lines = []string{find(l.Located, "path", string(out)+stderr.String())}
+	}
 	if info, err := os.Stat(lines[0]); err == nil && info.IsDir() {
 		lines[0] = filepath.Join(lines[0], "bin", filepath.Base(t.Tool))
 	}

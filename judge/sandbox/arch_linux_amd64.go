@@ -5,6 +5,7 @@ import "golang.org/x/sys/unix"
 const auditArch = unix.AUDIT_ARCH_X86_64
 
 func legacyForks() []uint32 { return []uint32{unix.SYS_FORK, unix.SYS_VFORK} }
+func legacyOpens() []uint32 { return []uint32{unix.SYS_OPEN} }
 
 // legacyRules covers the older twins of the calls in policy.
 func legacyRules() []rule {

@@ -6,6 +6,7 @@ const auditArch = unix.AUDIT_ARCH_AARCH64
 
 // This architecture has no older twins of the calls in policy.
 func legacyForks() []uint32 { return nil }
+func legacyOpens() []uint32 { return nil }
 func legacyRules() []rule   { return nil }
 
 type registers unix.PtraceRegs

@@ -44,7 +44,7 @@ func (b *Box) Run(ctx context.Context, c Command) (Result, error) {
 	}
 	start, stop := time.Now(), context.AfterFunc(ctx, b.wire.hangUp)
 	var r reply
-	err := b.wire.out.Encode(request{c.Args, c.Env, c.Limits, c.Warm, core})
+	err := b.wire.out.Encode(request{c.Args, c.Env, c.Limits, c.Copy, core})
 	if err == nil {
 		r, err = b.wire.reply()
 	}
@@ -58,7 +58,7 @@ func (b *Box) Run(ctx context.Context, c Command) (Result, error) {
 	if size > c.Limits.Output || r.Usage.Signal == unix.SIGXFSZ {
 		r.Usage.Exceeded = Output
 	}
-	return Result{r.Usage, io.NewSectionReader(b.stdout, 0, size), b.takeStderr()}, err
+	return Result{r.Usage, io.NewSectionReader(b.stdout, 0, size), b.takeStderr(), r.Opened}, err
 }
 
 // Clear empties the working directory and returns the names that were in it.

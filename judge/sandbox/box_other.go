@@ -41,3 +41,5 @@ func SignalName(signal syscall.Signal) string { return signal.String() }
 
 // Unread is 0, since nothing runs that could write to a pipe.
 func Unread(*os.File) int { return 0 }
+
+func liftLimits() {}

@@ -39,7 +39,7 @@ func is(arg, value uint32) condition         { return bits(arg, ^uint32(0), valu
 
 // assemble writes the rules as a BPF program over struct seccomp_data. The
 // search is linear: the kernel remembers which calls are always allowed.
-func assemble(rules []rule) []unix.SockFilter {
+func assemble(rules []rule, otherwise action) *unix.SockFprog {
 	const numberOffset, archOffset, argsOffset = 0, 4, 16
 	load := func(offset uint32) unix.SockFilter {
 		return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}
@@ -67,16 +67,16 @@ func assemble(rules []rule) []unix.SockFilter {
 		}
 		program = append(program, answer(r.action))
 	}
-	return append(program, answer(refuse(unix.ENOSYS)))
+	program = append(program, answer(otherwise))
+	return &unix.SockFprog{Len: uint16(len(program)), Filter: &program[0]}
 }
 
 // installFilter puts this thread, and all that it starts, under the policy.
 func (h *helper) installFilter() error {
-	code := assemble(policy(uint64(h.key), h.Children))
-	program := unix.SockFprog{Len: uint16(len(code)), Filter: &code[0]}
+	program := assemble(policy(uint64(h.key), h.Children), refuse(unix.ENOSYS))
 	// Without SPEC_ALLOW, kernels before 5.16 slow the program down with
 	// speculation barriers that it would not have on its own.
 	_, _, errno := unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER,
-		unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(&program)))
+		unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(program)))
 	return asError(errno)
 }

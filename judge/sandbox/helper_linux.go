@@ -4,8 +4,10 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"time"
 	"unsafe"
@@ -44,11 +46,13 @@ type helper struct {
 	ruleset  int     // of Landlock
 	core     int     // that it keeps to, or negative
 	original *original
-	buffer   [4096]byte
+	opened   map[string]bool // by the latest run, if the box records them
+	ceilings map[int]uint64  // the hard resource limits that it inherited
+	buffer   []byte
 }
 
 func serve() {
-	h := &helper{wire: newWire(wireFD), core: -1}
+	h := &helper{wire: newWire(wireFD), core: -1, opened: map[string]bool{}, buffer: make([]byte, 4096)}
 	if h.wire.in.Decode(&h.setup) != nil {
 		return
 	}
@@ -56,7 +60,7 @@ func serve() {
 	if h.dir != "" && !h.Layers.Namespaces {
 		defer os.RemoveAll(h.dir)
 	}
-	if h.wire.out.Encode(reply{Err: errorText(err)}) != nil || err != nil {
+	if h.wire.out.Encode(reply{}.withError(err)) != nil || err != nil {
 		return
 	}
 	for h.wire.ticking = true; ; {
@@ -65,18 +69,13 @@ func serve() {
 			return
 		}
 		h.moveTo(r.Core)
+		clear(h.opened)
 		usage, err := h.run(r)
-		if h.wire.out.Encode(reply{Usage: usage, Err: errorText(err)}) != nil {
+		result := reply{Usage: usage, Opened: slices.Collect(maps.Keys(h.opened))}
+		if h.wire.out.Encode(result.withError(err)) != nil {
 			return
 		}
 	}
-}
-
-func errorText(err error) string {
-	if err == nil {
-		return ""
-	}
-	return err.Error()
 }
 
 func (h *helper) confine() error {
@@ -88,6 +87,7 @@ func (h *helper) confine() error {
 		do   func() error
 	}{
 		{"closing descriptors", closeOnExec},
+		{"reading resource limits", h.readCeilings},
 		{"making the file system", h.enterDirectory},
 		{"preparing Landlock", h.prepareLandlock},
 		{"dropping privileges", dropPrivileges},

@@ -27,34 +27,50 @@ func (s *Sandbox) Open(spec Spec) (*Box, error) {
 	if noNamespaces == nil {
 		setup.Layers.Namespaces = true
 		box, err := start(setup)
-		if errno, _ := errors.AsType[unix.Errno](err); err == nil {
-			return box, nil
-		} else if errno.Temporary() || errno == unix.ENOMEM {
-			return nil, fmt.Errorf("sandbox: %w", err) // which is no reason to give up a layer for good
+		if noNamespaces = s.noteNamespaces(err); noNamespaces == nil {
+			return box, err
 		}
-		setup.Layers.Namespaces, noNamespaces = false, err
+		setup.Layers.Namespaces = false
 	}
 	if noLandlock != nil && s.wanted != (Layers{}) {
 		return nil, fmt.Errorf("%w: Landlock: %v; namespaces: %v", ErrUnavailable, noLandlock, noNamespaces)
 	}
-	box, err := start(setup)
-	if err != nil {
-		return nil, fmt.Errorf("sandbox: %w", err)
-	}
+	return start(setup)
+}
+
+// noteNamespaces takes the outcome of starting a box in namespaces, and returns
+// the kernel's refusal if this machine does not allow them at all. Any other
+// failure belongs to that box or that moment, and is no reason to give up a layer.
+func (s *Sandbox) noteNamespaces(outcome error) (refusal error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.noNamespaces = noNamespaces
-	return box, nil
+	s.hadNamespaces = s.hadNamespaces || outcome == nil
+	if s.hadNamespaces {
+		return nil
+	}
+	// ENOSPC is what user.max_user_namespaces=0 gives.
+	forbidden := []unix.Errno{unix.EPERM, unix.EACCES, unix.EINVAL, unix.ENOSYS, unix.ENOSPC, unix.EUSERS}
+	err := tryNamespaces()
+	if errno, _ := errors.AsType[unix.Errno](err); slices.Contains(forbidden, errno) {
+		s.noNamespaces = err
+	}
+	return s.noNamespaces
+}
+
+// tryNamespaces starts a box that shows nothing.
+func tryNamespaces() error {
+	box, err := start(setup{Spec: Spec{Space: 1}, Layers: Layers{Namespaces: true}})
+	if err == nil {
+		box.Close()
+	}
+	return err
 }
 
 // Probe says why each layer is out of use, or nil where it works.
 func (s *Sandbox) Probe() (landlock, namespaces error) {
 	landlock, namespaces = s.refusals()
 	if namespaces == nil {
-		var box *Box
-		if box, namespaces = start(setup{Spec: Spec{Space: 1}, Layers: Layers{Namespaces: true}}); box != nil {
-			box.Close()
-		}
+		namespaces = tryNamespaces()
 	}
 	return landlock, namespaces
 }
@@ -86,6 +102,7 @@ func start(s setup) (_ *Box, err error) {
 	defer func() {
 		if err != nil {
 			b.Close()
+			err = fmt.Errorf("sandbox: %w", err)
 		}
 	}()
 	if s.Cores, err = allowedCores(); err != nil {

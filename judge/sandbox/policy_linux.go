@@ -23,14 +23,13 @@ func policy(key uint64, children bool) []rule {
 	const odd = unix.CLONE_UNTRACED | unix.CLONE_PARENT | unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID |
 		unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS | unix.CLONE_NEWCGROUP
 	const sharedAnonymous = unix.MAP_SHARED | unix.MAP_ANONYMOUS
-	keyed := []condition{is(5, uint32(key)), {arg: 5, high: true, mask: ^uint32(0), value: uint32(key >> 32)}}
 	fork := refuse(unix.EPERM)
 	if children {
 		fork = allow
 	}
 	rules := []rule{
-		on(allow, unix.SYS_CLONE, unix.SYS_PTRACE, unix.SYS_KILL, unix.SYS_SETPGID,
-			unix.SYS_LANDLOCK_RESTRICT_SELF, unix.SYS_SCHED_SETAFFINITY).when(keyed...),
+		on(allow, unix.SYS_CLONE, unix.SYS_PTRACE, unix.SYS_KILL, unix.SYS_SETPGID, unix.SYS_SECCOMP,
+			unix.SYS_LANDLOCK_RESTRICT_SELF, unix.SYS_SCHED_SETAFFINITY).when(keyed(key)...),
 
 		on(allow, unix.SYS_CLONE).when(bits(0, odd|unix.CLONE_THREAD, unix.CLONE_THREAD)),
 		on(fork, unix.SYS_CLONE).when(bits(0, odd, 0)),
@@ -45,7 +44,10 @@ func policy(key uint64, children bool) []rule {
 		on(refuse(unix.EACCES), unix.SYS_OPENAT).when(bits(2, unix.O_ACCMODE, unix.O_ACCMODE)),
 		// The owner must be able to empty any folder. For the same reason there is no umask.
 		on(allow, unix.SYS_MKDIRAT).when(bits(2, 0o700, 0o700)),
-		// Only its own limits.
+		// Only its own limits, and not that on CPU time: the kernel would kill it as if from outside.
+		on(allow, unix.SYS_PRLIMIT64).when(is(0, 0), is(2, 0), condition{arg: 2, high: true, mask: ^uint32(0)}),
+		on(refuse(unix.EPERM), unix.SYS_PRLIMIT64).when(is(1, unix.RLIMIT_CPU)),
+		on(refuse(unix.EPERM), unix.SYS_SETRLIMIT).when(is(0, unix.RLIMIT_CPU)),
 		on(allow, unix.SYS_PRLIMIT64).when(is(0, 0)),
 	}
 	// Not F_SETOWN and F_SETLEASE, which send signals, nor F_SETPIPE_SZ.
@@ -100,8 +102,23 @@ func policy(key uint64, children bool) []rule {
 	})
 }
 
+// keyed are the conditions that only the helper's calls meet.
+func keyed(key uint64) []condition {
+	return []condition{is(5, uint32(key)), {arg: 5, high: true, mask: ^uint32(0), value: uint32(key >> 32)}}
+}
+
+// recordingPolicy is a second filter, for programs alone, that shows the helper
+// each path. A call that either filter refuses is refused.
+func recordingPolicy(key uint64) []rule {
+	return []rule{
+		on(allow, unix.SYS_EXECVE).when(keyed(key)...),
+		on(trace(recordPath), append(legacyOpens(), unix.SYS_OPENAT, unix.SYS_EXECVE)...),
+	}
+}
+
 // What the filter asks of the helper when it stops a call.
 const (
 	checkSignal = iota + 1
 	makePrivate
+	recordPath
 )

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -35,6 +36,21 @@ func (h *helper) moveRegisters(request, tid int, r *registers) {
 func (h *helper) eventMessage(tid int) (message uint64) {
 	query(h, unix.PTRACE_GETEVENTMSG, tid, 0, &message)
 	return message
+}
+
+// readString returns the path that a task holds at address.
+func (h *helper) readString(tid int, address uintptr) string {
+	var read []byte
+	var word [8]byte
+	// An aligned word never reaches into the next page, which may be unmapped.
+	for len(read) < unix.PathMax && query(h, unix.PTRACE_PEEKDATA, tid, address&^7, &word) {
+		part, _, ends := bytes.Cut(word[address&7:], []byte{0})
+		read, address = append(read, part...), address&^7+8
+		if ends {
+			break
+		}
+	}
+	return string(read)
 }
 
 // kill ends a process, or with a negated id a process group.

@@ -49,8 +49,9 @@ type Sandbox struct {
 	wanted Layers
 	hidden []string
 
-	mu           sync.Mutex
-	noNamespaces error // why the kernel refused them, once it has
+	mu            sync.Mutex
+	noNamespaces  error // why the kernel refused them, once it has
+	hadNamespaces bool  // a box has had them, so no later one may do without
 }
 
 // New returns a sandbox that uses those of the wanted layers that the kernel
@@ -60,6 +61,7 @@ func New(wanted Layers, hidden ...string) *Sandbox {
 	if self, err := os.Executable(); err == nil {
 		hidden = append([]string{self}, hidden...)
 	}
+	liftLimits()
 	return &Sandbox{wanted: wanted, hidden: hidden}
 }
 
@@ -70,6 +72,7 @@ type Spec struct {
 	Space    int64    // bytes that the working directory may hold
 	Children bool     // may start processes
 	Proc     bool     // may read /proc even where it is the host's
+	Record   bool     // each result lists the visible files that the run looked for
 }
 
 // Limits are the points at which a run is stopped.
@@ -96,12 +99,21 @@ type Command struct {
 	// once. Each lane's quick runs keep to a core of their own.
 	Lane int
 
-	// Warm runs a copy of the program as it stood when it first read its
-	// input, made on an earlier warm run in this box with the same Args. What
-	// the program did before that read is not done again, so a warm run may
-	// differ from an ordinary one. A box that allows children ignores it.
-	Warm bool
+	// Copy, if set, makes the run a warm one: a copy of the program as it stood
+	// at that point of an earlier run in this box with the same Args. A box that
+	// allows children ignores it.
+	Copy CopyPoint
 }
+
+// A CopyPoint is where a program is held to be copied. What it did before that
+// point is not done again, so all its copies share the outcome.
+type CopyPoint int
+
+// The points. The zero value is none: an ordinary run.
+const (
+	AtFirstCall CopyPoint = iota + 1 // its first system call, which comes before its own code
+	AtFirstRead                      // its first read of standard input
+)
 
 // A Resource is something that a run can use too much of.
 type Resource int
@@ -124,7 +136,8 @@ type Usage struct {
 	Signal        syscall.Signal // that ended it, or zero
 	Exceeded      Resource       // that it was stopped for
 	CPU, Wall     time.Duration
-	Memory        int64 // peak resident bytes
+	Queued        time.Duration // that its tasks waited for a core; not measured for a short run
+	Memory        int64         // peak resident bytes
 	StackOverflow bool
 	Warm          bool // it ran as a copy; not every program can
 }
@@ -139,4 +152,5 @@ type Result struct {
 	Usage
 	Stdout *io.SectionReader // valid until the box's next run
 	Stderr string            // the beginning and the end
+	Opened []string          // if the box records them; those that were missing too
 }

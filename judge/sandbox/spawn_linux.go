@@ -36,15 +36,12 @@ func vfork(steps *step, key uintptr) int
 func (h *helper) spawn(r request, stdin, stdout int) (pid int, err error) {
 	argv, errArgs := syscall.SlicePtrFromStrings(r.Args)
 	envp, errEnv := syscall.SlicePtrFromStrings(r.Env)
-	var stack unix.Rlimit
-	if err := errors.Join(errArgs, errEnv, unix.Getrlimit(unix.RLIMIT_STACK, &stack)); err != nil {
+	if err := errors.Join(errArgs, errEnv); err != nil {
 		return 0, err
 	}
-	// The hard limit stays, so that programs which raise their own stack work.
-	stack.Cur = min(uint64(r.Limits.Memory), stack.Max)
 	// One byte more shows that the limit was passed, not just reached.
 	size := uint64(r.Limits.Output) + 1
-	files := uint64(64) // pipes hold memory that nobody counts
+	files := uint64(fewFiles)
 	if h.Children {
 		files = 1024
 	}
@@ -61,11 +58,22 @@ func (h *helper) spawn(r request, stdin, stdout int) (pid int, err error) {
 		add("dup3", unix.SYS_DUP3, uintptr(fd), uintptr(target))
 	}
 	add("setpgid", unix.SYS_SETPGID)
-	add("limiting the stack", unix.SYS_PRLIMIT64, 0, unix.RLIMIT_STACK, pin(&pinner, &stack))
-	add("limiting file size", unix.SYS_PRLIMIT64, 0, unix.RLIMIT_FSIZE, pin(&pinner, &unix.Rlimit{Cur: size, Max: size}))
-	add("limiting open files", unix.SYS_PRLIMIT64, 0, unix.RLIMIT_NOFILE, pin(&pinner, &unix.Rlimit{Cur: files, Max: files}))
+	limit := func(name string, resource int, soft, hard uint64) {
+		ceiling := h.ceilings[resource]
+		to := &unix.Rlimit{Cur: min(soft, ceiling), Max: min(hard, ceiling)}
+		add(name, unix.SYS_PRLIMIT64, 0, uintptr(resource), pin(&pinner, to))
+	}
+	// The hard limit stays, so that programs which raise their own stack work.
+	limit("limiting the stack", unix.RLIMIT_STACK, uint64(r.Limits.Memory), unix.RLIM_INFINITY)
+	limit("limiting file size", unix.RLIMIT_FSIZE, size, size)
+	limit("limiting open files", unix.RLIMIT_NOFILE, files, files)
 	if h.Layers.Landlock {
 		add("entering Landlock", unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(h.ruleset))
+	}
+	if h.Record {
+		filter := assemble(recordingPolicy(uint64(h.key)), allow)
+		pinner.Pin(filter.Filter)
+		add("recording paths", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, pin(&pinner, filter))
 	}
 	add("ptrace (is a debugger attached, or kernel.yama.ptrace_scope above 1?)", unix.SYS_PTRACE, unix.PTRACE_TRACEME)
 	if space := uint64(r.Limits.Memory); r.Limits.Reserved {

@@ -1,6 +1,11 @@
 package sandbox
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -15,12 +20,20 @@ type run struct {
 	group  int          // to kill
 	tasks  map[int]bool // live threads and processes
 	start  time.Time
-	ticks  int
-	ending bool // all tasks have been sent SIGKILL
+	ending bool  // all tasks have been sent SIGKILL
+	err    error // a measure could not be taken
 
-	// seeking is set while system calls are stepped through in search of the
-	// first read of the input.
-	seeking bool
+	watches int
+	watched time.Time             // when it was last compared with its limits
+	elapsed time.Duration         // since its start, less the time that the helper itself was held up
+	queued  map[int]time.Duration // that each task has waited for a core
+
+	fileTooLarge bool // a task was sent SIGXFSZ
+	kills        bool // a task has sent SIGKILL
+	killed       bool // a task got SIGKILL from outside
+
+	// seeking is set while system calls are stepped through in search of the point to copy from.
+	seeking CopyPoint
 }
 
 const traceOptions = unix.PTRACE_O_EXITKILL | unix.PTRACE_O_TRACESECCOMP | unix.PTRACE_O_TRACESYSGOOD |
@@ -33,7 +46,10 @@ func (h *helper) run(req request) (Usage, error) {
 		return h.runCopy()
 	}
 	h.dropOriginal()
-	r := &run{helper: h, limits: req.Limits, start: time.Now(), seeking: req.Warm && !h.Children}
+	r := &run{helper: h, limits: req.Limits, start: time.Now()}
+	if !h.Children {
+		r.seeking = req.Copy
+	}
 	stdin, stdout := stdinFD, stdoutFD
 	if pipes := h.wire.take(); len(pipes) == 2 {
 		stdin, stdout = pipes[0], pipes[1]
@@ -48,7 +64,8 @@ func (h *helper) run(req request) (Usage, error) {
 	// An exec that fails late, for want of memory say, ends in another signal.
 	status := await(r.pid)
 	if !status.Stopped() {
-		return Usage{Signal: status.Signal()}, nil
+		r.Signal, r.killed = status.Signal(), status.Signal() == unix.SIGKILL
+		return r.result()
 	}
 	h.ptrace(unix.PTRACE_SETOPTIONS, r.pid, traceOptions|unix.PTRACE_O_TRACEEXIT)
 	if status.StopSignal() == unix.SIGTRAP {
@@ -60,13 +77,21 @@ func (h *helper) run(req request) (Usage, error) {
 		h.original.request = req
 		return h.runCopy()
 	}
-	return r.Usage, nil
+	return r.result()
+}
+
+// result returns the usage of a run that has ended, or why it cannot be relied on.
+func (r *run) result() (Usage, error) {
+	if r.Memory == 0 && r.Succeeded() {
+		return Usage{}, cmp.Or(r.err, errors.New("its memory could not be measured"))
+	}
+	return r.Usage, cmp.Or(r.err, r.machineFault())
 }
 
 // follow serves the program's stops until it and all that it started have
 // ended, or until it has become the helper's original.
 func (r *run) follow() {
-	nextWatch := r.start.Add(tick / 2)
+	r.watched = r.start
 	for len(r.tasks) > 0 {
 		var status unix.WaitStatus
 		var usage unix.Rusage
@@ -74,6 +99,7 @@ func (r *run) follow() {
 		switch {
 		case errno == unix.EINTR:
 		case errno != 0:
+			r.fail(fmt.Errorf("waiting for it: %w", errno))
 			return
 		case status.Stopped():
 			r.tasks[tid] = true
@@ -82,12 +108,12 @@ func (r *run) follow() {
 			}
 		default:
 			delete(r.tasks, tid)
+			r.killed = r.killed || status.Signal() == unix.SIGKILL && !r.ending && !r.kills
 			if tid == r.pid {
 				r.ended(status, &usage)
 			}
 		}
-		if now := time.Now(); now.After(nextWatch) && !r.ending {
-			nextWatch = now.Add(tick / 2)
+		if time.Since(r.watched) > tick/2 && !r.ending {
 			r.watch()
 		}
 	}
@@ -114,6 +140,9 @@ func (r *run) stopped(tid int, status unix.WaitStatus) (kept bool) {
 		if tid == r.pid || len(r.tasks) <= 2 {
 			r.measure(tid)
 		}
+		if r.elapsed > shortRun {
+			r.measureQueue(tid)
+		}
 	case event == unix.PTRACE_EVENT_SECCOMP:
 		r.amend(tid)
 	case event == unix.PTRACE_EVENT_EXEC:
@@ -122,15 +151,16 @@ func (r *run) stopped(tid int, status unix.WaitStatus) (kept bool) {
 			delete(r.tasks, former)
 		}
 	case event != 0:
-		r.seeking = false // a copy would lack the new thread or process
+		r.seeking = 0 // a copy would lack the new thread or process
 	case signal == systemCallStop:
-		if r.seeking && r.keepAtRead() {
+		if r.seeking != 0 && r.hold() {
 			return true
 		}
 	case signal != unix.SIGSTOP: // with which each new task begins
 		if signal == unix.SIGSEGV {
 			r.StackOverflow = r.faultedOnStack(tid)
 		}
+		r.fileTooLarge = r.fileTooLarge || signal == unix.SIGXFSZ
 		deliver = signal
 	}
 	r.resume(tid, deliver)
@@ -139,18 +169,26 @@ func (r *run) stopped(tid int, status unix.WaitStatus) (kept bool) {
 
 func (r *run) resume(tid int, signal unix.Signal) {
 	request := unix.PTRACE_CONT
-	if r.seeking && tid == r.pid {
+	if r.seeking != 0 && tid == r.pid {
 		request = unix.PTRACE_SYSCALL
 	}
 	r.ptrace(request, tid, uintptr(signal))
 }
 
-// amend rewrites a system call that the filter cannot judge alone.
+// amend notes or rewrites a system call that the filter cannot judge alone.
 func (r *run) amend(tid int) {
 	regs := r.registers(tid)
 	switch r.eventMessage(tid) {
+	case recordPath:
+		r.record(tid, regs)
+		return
 	case checkSignal:
 		if r.tasks[int(int32(*regs.arg(0)))] {
+			signal := *regs.arg(1)
+			if regs.call() == unix.SYS_TGKILL {
+				signal = *regs.arg(2)
+			}
+			r.kills = r.kills || unix.Signal(int32(signal)) == unix.SIGKILL
 			return
 		}
 		*regs.arg(0) = 1<<31 - 1 // above any process id, so the call fails with ESRCH
@@ -164,6 +202,25 @@ func (r *run) amend(tid int) {
 	}
 	r.setRegisters(tid, regs)
 }
+
+// record notes the visible file that a call is about to open or execute.
+func (r *run) record(tid int, regs *registers) {
+	address := *regs.arg(0)
+	if regs.call() == unix.SYS_OPENAT {
+		address = *regs.arg(1)
+	}
+	path := r.readString(tid, uintptr(address))
+	clean := filepath.Clean(path)
+	holds := func(shown string) bool { return shown == clean || beneath(shown, clean) }
+	visible := slices.ContainsFunc(r.Visible, holds) || slices.ContainsFunc(r.View.Paths, holds)
+	passing := slices.ContainsFunc([]string{r.dir, "/proc", "/sys", "/dev"}, holds)
+	if visible && !passing && len(r.opened) < maxRecorded {
+		r.opened[path] = true
+	}
+}
+
+// maxRecorded is some twenty times what a compile with all the standard headers opens.
+const maxRecorded = 1 << 15
 
 // faultedOnStack reports whether a segmentation fault was next to the stack
 // pointer, or came after a large frame had moved it out of the stack.
@@ -201,7 +258,13 @@ func (r *run) ended(status unix.WaitStatus, usage *unix.Rusage) {
 // stop kills all the run's tasks, for having used too much of a resource.
 func (r *run) stop(exceeded Resource) {
 	if !r.ending {
-		r.ending, r.seeking, r.Exceeded = true, false, exceeded
+		r.ending, r.seeking, r.Exceeded = true, 0, exceeded
 		r.kill(r.group)
 	}
+}
+
+// fail ends a run that cannot be measured.
+func (r *run) fail(err error) {
+	r.err = cmp.Or(r.err, err)
+	r.stop(0)
 }

@@ -7,33 +7,34 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// An original is a program held at its first read of standard input. It never
-// runs its own code again: the helper sets its registers so that it forks, and
-// gives the copy the registers of that read.
+// An original is a program held at a system call. It never runs its own code
+// again: the helper sets its registers so that it forks, and gives the copy the
+// registers of that call.
 type original struct {
 	request request
 	pid     int
-	atRead  registers
-	usage   Usage // up to the read, which each copy inherits
+	atCall  registers
+	usage   Usage // up to the call, which each copy inherits
 }
 
 func (o *original) fits(r request) bool {
-	return o != nil && r.Warm && r.Limits == o.request.Limits && slices.Equal(r.Args, o.request.Args)
+	return o != nil && r.Copy != 0 && r.Limits == o.request.Limits && slices.Equal(r.Args, o.request.Args)
 }
 
-// keepAtRead makes the program the original if it is about to read its input.
-func (r *run) keepAtRead() bool {
+// hold makes the program the original if it has come to the point that is sought.
+func (r *run) hold() bool {
 	regs := r.registers(r.pid)
-	if call := regs.call(); call != unix.SYS_READ && call != unix.SYS_READV || *regs.arg(0) != 0 {
+	reads := (regs.call() == unix.SYS_READ || regs.call() == unix.SYS_READV) && *regs.arg(0) == 0
+	if r.seeking == AtFirstRead && !reads {
 		return false
 	}
 	r.measure(r.pid)
-	r.original = &original{pid: r.pid, atRead: *regs, usage: Usage{
+	r.original = &original{pid: r.pid, atCall: *regs, usage: Usage{
 		CPU: cpuTime(r.pid), Wall: time.Since(r.start), Memory: r.Memory, Warm: true,
 	}}
-	r.original.atRead.rewind()
-	r.original.atRead.setCall(regs.call())
-	// This read is made to fail; each copy makes it again.
+	r.original.atCall.rewind()
+	r.original.atCall.setCall(regs.call())
+	// The call is made to fail; each copy makes it again.
 	*regs.arg(0) = ^uint64(0)
 	r.setRegisters(r.pid, regs)
 	r.ptrace(unix.PTRACE_SETOPTIONS, r.pid, traceOptions)
@@ -46,7 +47,7 @@ func (h *helper) runCopy() (Usage, error) {
 	o := h.original
 	r := &run{helper: h, Usage: o.usage, limits: o.request.Limits, start: time.Now()}
 	// The copy is the helper's child, so that the original has nobody to wait for.
-	regs := o.atRead
+	regs := o.atCall
 	regs.setCall(unix.SYS_CLONE)
 	for i, arg := range [...]uint64{unix.CLONE_PARENT | uint64(unix.SIGCHLD), 0, 0, 0, 0, uint64(r.key)} {
 		*regs.arg(i) = arg
@@ -61,14 +62,14 @@ func (h *helper) runCopy() (Usage, error) {
 			r.pid = int(r.eventMessage(o.pid))
 			r.group, r.tasks = r.pid, map[int]bool{r.pid: true}
 			await(r.pid)
-			r.setRegisters(r.pid, &o.atRead)
+			r.setRegisters(r.pid, &o.atCall)
 			r.resume(r.pid, 0)
 			r.follow()
-			return r.Usage, nil
+			return r.result()
 		}
 	}
 	cold := o.request
-	cold.Warm = false
+	cold.Copy = 0
 	return h.run(cold)
 }
 

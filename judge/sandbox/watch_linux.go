@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,7 +15,11 @@ import (
 
 // watch stops the run if it has passed a limit or its owner has gone.
 func (r *run) watch() {
-	r.ticks++
+	// A long gap means that the helper was held up, and with it a program that waits for it.
+	now := time.Now()
+	r.elapsed += min(now.Sub(r.watched), 3*tick)
+	r.watched = now
+	r.watches++
 	r.setFree()
 	cpu, memory, seen := r.CPU, int64(0), map[int64]bool{}
 	for tid := range r.tasks {
@@ -39,7 +44,7 @@ func (r *run) watch() {
 		r.stop(CPUTime)
 	case r.outOfWallTime():
 		r.stop(WallTime)
-	case !r.Layers.Namespaces && r.ticks%4 == 0 && r.outOfSpace():
+	case !r.Layers.Namespaces && r.watches%4 == 0 && r.outOfSpace():
 		r.stop(Output)
 	case r.wire.hungUp():
 		r.stop(0)
@@ -48,7 +53,11 @@ func (r *run) watch() {
 
 // measure notes the peak memory of a task's process and returns its status file.
 func (r *run) measure(tid int) []byte {
-	status := r.readProc(tid, "/status")
+	status, err := r.readProc(tid, "/status")
+	// A thread may vanish unannounced, when another calls exec.
+	if vanished := err == unix.ENOENT || err == unix.ESRCH; err != nil && (tid == r.pid || !vanished) {
+		r.fail(fmt.Errorf("measuring its memory in /proc: %w", err))
+	}
 	r.Memory = max(r.Memory, kib(status, "\nVmHWM:"))
 	if r.Memory > r.limits.Memory && kib(status, "\nVmStk:") > r.limits.Memory/2 {
 		r.StackOverflow = true
@@ -56,15 +65,34 @@ func (r *run) measure(tid int) []byte {
 	return status
 }
 
-// outOfWallTime leaves out the time that the main thread stood in line for a
-// core, up to a point, so that a busy machine does not fail a program.
+// outOfWallTime leaves out the time that tasks stood in line for a core, so
+// that a busy machine does not fail a program. The CPU limit bounds what a
+// program can gain by crowding the cores itself.
 func (r *run) outOfWallTime() bool {
-	elapsed := time.Since(r.start)
-	if elapsed <= r.limits.Wall {
+	if r.elapsed-r.Queued <= r.limits.Wall {
 		return false
 	}
-	queued := time.Duration(field(r.readProc(r.pid, "/schedstat"), " "))
-	return elapsed-min(queued, 4*r.limits.Wall) > r.limits.Wall
+	for tid := range r.tasks {
+		r.measureQueue(tid)
+	}
+	return r.elapsed-r.Queued > r.limits.Wall
+}
+
+// shortRun is the time below which waiting for a core is not worth measuring.
+const shortRun = 50 * time.Millisecond
+
+// measureQueue adds the time that a task has waited for a core since it was last measured.
+func (r *run) measureQueue(tid int) {
+	stats, err := r.readProc(tid, "/schedstat")
+	if err != nil {
+		return // the kernel keeps no such figure
+	}
+	if r.queued == nil {
+		r.queued = map[int]time.Duration{}
+	}
+	queued := time.Duration(field(stats, " "))
+	r.Queued += max(0, queued-r.queued[tid])
+	r.queued[tid] = queued
 }
 
 // outOfSpace stands in for the size of a tmpfs where nothing can be mounted. It
@@ -92,15 +120,20 @@ func (r *run) outOfSpace() bool {
 	return size > r.Space || files > maxFiles
 }
 
-// readProc returns the start of one of a task's files, valid until the next call.
-func (h *helper) readProc(tid int, name string) []byte {
+// readProc returns one of a task's files, valid until the next call.
+func (h *helper) readProc(tid int, name string) ([]byte, error) {
 	fd, err := unix.Open("/proc/"+strconv.Itoa(tid)+name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	defer unix.Close(fd)
-	n, _ := unix.Read(fd, h.buffer[:])
-	return h.buffer[:max(n, 0)]
+	for {
+		n, err := unix.Pread(fd, h.buffer, 0)
+		if n < len(h.buffer) {
+			return h.buffer[:max(n, 0)], err
+		}
+		h.buffer = make([]byte, 2*n) // the list of groups alone may be hundreds of KiB
+	}
 }
 
 // field returns the number after label, or 0.

@@ -25,13 +25,15 @@ type (
 	request struct {
 		Args, Env []string
 		Limits    Limits
-		Warm      bool
+		Copy      CopyPoint
 		Core      int // negative for any
 	}
 	reply struct {
-		Dir   string
-		Usage Usage
-		Err   string
+		Dir    string
+		Usage  Usage
+		Opened []string
+		Err    string
+		Errno  unix.Errno // behind Err, if any
 	}
 )
 
@@ -60,10 +62,28 @@ func (w *wire) reply() (r reply, err error) {
 	if err = w.in.Decode(&r); err != nil {
 		err = fmt.Errorf("the helper died: %w", err)
 	} else if r.Err != "" {
-		err = errors.New(r.Err)
+		err = helperError{r.Err, r.Errno}
 	}
 	return r, err
 }
+
+// withError returns the reply with err, which may be nil, in it.
+func (r reply) withError(err error) reply {
+	if err != nil {
+		r.Err = err.Error()
+		r.Errno, _ = errors.AsType[unix.Errno](err)
+	}
+	return r
+}
+
+// A helperError is an error that has crossed the wire.
+type helperError struct {
+	message string
+	errno   unix.Errno
+}
+
+func (e helperError) Error() string { return e.message }
+func (e helperError) Unwrap() error { return e.errno }
 
 // attach sends fd with the next value.
 func (w *wire) attach(fd int) { w.toSend = append(w.toSend, fd) }

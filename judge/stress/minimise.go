@@ -71,7 +71,7 @@ func (h *Hunt) minimise(ctx context.Context, found Counterexample) (*Counterexam
 			return nil
 		}
 		// Where warm runs mislead the shrinker, it starts again cold.
-		for _, warm := range []bool{!h.cold.Load(), false} {
+		for _, warm := range []bool{!h.cold, false} {
 			small, err := h.shrink(ctx, r, found, warm)
 			if err != nil {
 				return err

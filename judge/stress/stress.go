@@ -4,17 +4,20 @@
 // The cases form one sequence that follows from the seed. Workers take them in
 // order and the earliest failure wins, so the result does not depend on the
 // number of jobs. Only a slow reference bends the sequence, by lowering the
-// sizes that it reaches. Runs start warm where they can, but a warm run only
-// ever points at an input: whatever is reported has failed an ordinary run.
+// sizes that it reaches.
+//
+// Runs start warm where they can, but are never simply believed. Each failure,
+// the first cases and a sample of the rest are run in the ordinary way too. If
+// the two ways differ, the search begins again with no warm runs.
 package stress
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"iter"
 	"math"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"grader/judge"
@@ -40,12 +43,13 @@ type Hunt struct {
 	ShrinkTime time.Duration
 	Progress   func(cases int) // may be nil; called concurrently
 
-	cold atomic.Bool // a warm run has misled
+	cold bool // a warm run has misled
 }
 
 // A Report is the outcome of a search.
 type Report struct {
 	Cases          int // that were judged
+	Distinct       int // inputs among them; an estimate past [ExactlyCounted]
 	Unanswered     int // skipped because the reference was too slow
 	Counterexample *Counterexample
 }
@@ -55,21 +59,16 @@ const slow = 100 * time.Millisecond
 
 // Search tries cases until one fails or a limit is reached, and minimises the one that does.
 func (h *Hunt) Search(ctx context.Context) (Report, error) {
-	s := &search{Hunt: h, ceiling: 1, quickest: time.Hour, first: math.MaxInt}
-	var stop func()
-	s.pull, stop = iter.Pull(s.schedule)
-	defer stop()
-	timed, cancel := ctx, func() {}
-	if h.Time > 0 {
-		timed, cancel = context.WithTimeout(ctx, h.Time)
-	}
+	timed, cancel := h.timed(ctx)
 	defer cancel()
-	h.Jury.Workers(ctx, math.MaxInt, func(ctx context.Context, r *judge.Runner) error {
-		for t, ok := s.take(); ok && timed.Err() == nil; t, ok = s.take() {
-			s.try(ctx, timed, r, t)
-		}
-		return nil
-	})
+	s := h.search(ctx, timed)
+	if s.err == errMisled {
+		h.cold = true
+		timed, cancel := h.timed(ctx)
+		defer cancel()
+		s = h.search(ctx, timed)
+	}
+	s.Distinct = min(s.inputs.count(), s.Report.Cases)
 	switch {
 	case ctx.Err() != nil:
 		return s.Report, ctx.Err()
@@ -77,6 +76,7 @@ func (h *Hunt) Search(ctx context.Context) (Report, error) {
 		return s.Report, s.err
 	case s.failing != nil:
 		s.Report.Cases = s.first + 1 - s.skipped
+		s.Distinct = min(s.Distinct+1, s.Report.Cases)
 		var err error
 		s.Counterexample, err = h.minimise(ctx, *s.failing)
 		return s.Report, err
@@ -85,7 +85,31 @@ func (h *Hunt) Search(ctx context.Context) (Report, error) {
 	case s.Report.Cases == 0:
 		return s.Report, h.Jury.Problem.Faultf("no case was judged").WithHint("allow more --time, or check that the validator accepts what is generated")
 	}
-	return s.Report, nil
+	return s.Report, s.checkVariety()
+}
+
+func (h *Hunt) timed(ctx context.Context) (context.Context, func()) {
+	if h.Time == 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, h.Time)
+}
+
+// errMisled ends a search in which a warm run and an ordinary one have differed.
+var errMisled = errors.New("a warm run has misled")
+
+func (h *Hunt) search(ctx, timed context.Context) *search {
+	s := &search{Hunt: h, ceiling: 1, quickest: time.Hour, first: math.MaxInt}
+	var stop func()
+	s.pull, stop = iter.Pull(s.schedule)
+	defer stop()
+	h.Jury.Workers(ctx, math.MaxInt, func(ctx context.Context, r *judge.Runner) error {
+		for t, ok := s.take(); ok && timed.Err() == nil; t, ok = s.take() {
+			s.try(ctx, timed, r, t)
+		}
+		return nil
+	})
+	return s
 }
 
 type search struct {
@@ -94,6 +118,7 @@ type search struct {
 	mu sync.Mutex
 	Report
 	pull     func() (trial, bool)
+	inputs   distinct // of the cases that passed
 	taken    int
 	skipped  int
 	ceiling  float64       // the largest size that the reference can answer
@@ -125,13 +150,14 @@ func (s *search) try(ctx, timed context.Context, r *judge.Runner, t trial) {
 		if err != nil || in == nil {
 			return err
 		}
-		found, err = s.attempt(timed, r, in, !s.cold.Load())
+		found, err = s.attempt(timed, r, in, !s.cold)
 		return err
 	})
 	if timed.Err() != nil && errors.Is(err, timed.Err()) {
 		return
 	}
-	if found.Input != nil && !timedOut(err) && (err != nil || found.Verdict != judge.AC) {
+	failed := err != nil || found.Verdict != judge.AC
+	if found.Input != nil && !timedOut(err) && (failed || found.warm && sampled(t.index)) {
 		found, err = s.confirm(ctx, r, found)
 	}
 
@@ -150,6 +176,7 @@ func (s *search) try(ctx, timed context.Context, r *judge.Runner, t trial) {
 		s.first, s.err, s.failing = t.index, nil, &found.Counterexample
 	default:
 		s.Report.Cases++
+		s.inputs.add(found.Input)
 		if s.quickest = min(s.quickest, found.solving); found.solving > slow+3*s.quickest && !t.boundary {
 			s.ceiling = min(s.ceiling, 0.97*t.size)
 		}
@@ -159,6 +186,10 @@ func (s *search) try(ctx, timed context.Context, r *judge.Runner, t trial) {
 	}
 }
 
+// sampled reports whether a warm pass of the case at an index is confirmed. The
+// period is prime, so that the sample meets every place in the schedule's rounds.
+func sampled(index int) bool { return index < 4 || index&(index-1) == 0 || index%251 == 0 }
+
 func timedOut(err error) bool {
 	failure, ok := errors.AsType[*judge.JuryError](err)
 	return ok && failure.TimedOut && failure.Role == "reference"
@@ -167,37 +198,40 @@ func timedOut(err error) bool {
 // An attempt is one input, judged.
 type attempt struct {
 	Counterexample
-	warm    bool
+	warm    bool // the program or the reference ran as a copy
 	solving time.Duration
 }
 
 func (h *Hunt) attempt(ctx context.Context, r *judge.Runner, in []byte, warm bool) (a attempt, err error) {
 	r.Warm, r.Patience = warm, max(time.Second, time.Duration(h.Jury.Problem.TimeLimit))
-	a.Input, a.warm = in, warm
+	a.Input = in
+	copies := r.Copies
 	if a.Answer, err = r.Solve(ctx, in); err == nil {
 		a.solving = r.Solving
 		a.Case, err = r.Run(ctx, h.Program, problem.Bytes(in), problem.Bytes(a.Answer))
 	}
+	a.warm = r.Copies > copies
 	return a, err
 }
 
-// confirm runs a suspect input in the ordinary way, and alone if time is at stake.
-func (h *Hunt) confirm(ctx context.Context, r *judge.Runner, suspect attempt) (a attempt, err error) {
+// confirm runs an input again in the ordinary way, and alone if time is at stake.
+func (h *Hunt) confirm(ctx context.Context, r *judge.Runner, first attempt) (a attempt, err error) {
 	onCores := h.Jury.Judge.OnCore
-	if suspect.Verdict == judge.TLE {
+	if first.Verdict == judge.TLE {
 		onCores = h.Jury.Judge.Alone
 	}
 	err = onCores(ctx, func() error {
-		a, err = h.attempt(ctx, r, suspect.Input, false)
+		a, err = h.attempt(ctx, r, first.Input, false)
 		return err
 	})
-	if err != nil || a.Verdict != judge.AC || suspect.Verdict == judge.TLE {
+	switch {
+	case err != nil || a.Verdict != judge.AC || first.Verdict == judge.TLE:
 		return a, err
-	}
-	if suspect.warm || suspect.Verdict == 0 {
-		h.cold.Store(true)
+	case first.warm && (first.Verdict != judge.AC || !bytes.Equal(first.Answer, a.Answer)):
+		return a, errMisled
+	case first.Verdict == 0 || first.Verdict == judge.AC:
 		return a, nil
 	}
-	suspect.Flaky = true
-	return suspect, nil
+	first.Flaky = true
+	return first, nil
 }

@@ -154,7 +154,7 @@ func TestWarmRunsKeepTheVerdictsAndLimits(t *testing.T) {
 		n             int
 	}{
 		"right":                {"", "", judge.AC, 0},
-		"differs when copied":  {"int pid = getpid()", "sum += pid != getpid()", judge.AC, 0},
+		"knows its own id":     {"int pid = getpid()", "sum += pid != getpid()", judge.AC, 0},
 		"cannot fork":          {"", "sum += fork() >= 0", judge.AC, 0},
 		"cannot signal":        {"", "int kill(int, int); sum += kill(getppid(), 0) == 0", judge.AC, 0},
 		"crashes":              {"", "if (n > 6) abort()", judge.RE, 7},
@@ -175,19 +175,72 @@ func TestWarmRunsKeepTheVerdictsAndLimits(t *testing.T) {
 	}
 }
 
+// TestPythonEndsAlikeWarmAndCold compares single runs, since a search would
+// hide a difference by going cold.
 func TestPythonEndsAlikeWarmAndCold(t *testing.T) {
-	const sum = "input(); total = sum(map(int, input().split()))\n"
-	p := summing(t, "sum.py", sum+"print(total)")
-	for code, want := range map[string]bool{
-		sum + "print(total); exit()": false,
-		sum + "out = open(1, 'w', closefd=False); print(total, file=out); out.flush()":       false,
-		sum + "import threading; threading.Timer(0.001, print, [total]).start()":             false,
-		"import atexit\n" + sum + "if __name__ == '__main__': atexit.register(print, total)": false,
-		sum + "print(total); exit(total > 3)":                                                true,
-	} {
-		if found := must(hunt(t, p, judgetest.Code(t, "p.py", code), 0, 60).Search(t.Context())).Counterexample; (found != nil) != want {
-			t.Errorf("%s\ngave %+v", code, found)
+	p := summing(t, "sum.py", "")
+	for _, file := range []string{"p.py", "p.pypy"} {
+		for _, code := range []string{
+			"print(n); exit()",
+			"print(n); exit('')",
+			"print(n); exit(0.0)",
+			"print(n); exit(False)",
+			"print(n); sys.stdout.close()",
+			"print(n, __name__, __file__ == sys.argv[0], sys.modules['__main__'].n)",
+			"out = open(1, 'w'); print(n, file=out)",
+			"sys.stdout = open(1, 'w', closefd=False); print(n)",
+			"import threading; threading.Timer(0.001, print, [n]).start()",
+			"import atexit, io; sys.stdout = io.StringIO(); atexit.register(sys.__stdout__.write, str(n))",
+			"class Out:\n def __del__(self): os.write(1, str(n).encode())\nout = Out()",
+		} {
+			source := judgetest.Code(t, file, "import os, sys\nn = int(os.read(0, os.fstat(0).st_size))\n"+code)
+			h := hunt(t, p, source, 1, 1)
+			r := h.Jury.Runner()
+			run := func(warm bool, in string) string {
+				r.Warm = warm
+				c := must(r.Run(t.Context(), h.Program, problem.Bytes([]byte(in)), problem.Bytes([]byte("none"))))
+				return fmt.Sprint(c.Verdict, " ", c.Output)
+			}
+			run(true, "1")
+			if warm, cold := run(true, "12345"), run(false, "12345"); warm != cold || r.Copies != 2 {
+				t.Errorf("%s: %s\ngave %q warm and %q cold, with %d copies", file, code, warm, cold, r.Copies)
+			}
+			r.Close()
 		}
+	}
+}
+
+func TestCopiesShareNoRandomState(t *testing.T) {
+	for file, code := range map[string]string{
+		"device.cpp": "#include <iostream>\n#include <random>\nauto r = std::random_device()();\n" +
+			"int main() { std::cin.get(); std::cout << r; }",
+		"clock.c": "#include <stdio.h>\n#include <time.h>\n" +
+			"int main() { struct timespec t; timespec_get(&t, TIME_UTC); getchar(); printf(\"%ld\", t.tv_nsec); }",
+		"random.py": "import random\ninput()\nprint(random.random())",
+	} {
+		h := hunt(t, summing(t, "sum.py", ""), judgetest.Code(t, file, code), 1, 1)
+		r := h.Jury.Runner()
+		r.Warm = true
+		in := problem.Bytes([]byte("none\n"))
+		first, second := must(r.Run(t.Context(), h.Program, in, in)), must(r.Run(t.Context(), h.Program, in, in))
+		if first.Output == second.Output || r.Copies != 2 {
+			t.Errorf("%s printed %q and %q, with %d copies", file, first.Output, second.Output, r.Copies)
+		}
+		r.Close()
+	}
+}
+
+// The language's warm command says nothing, whatever the program, as a broken one might.
+func TestWarmPassesAreChecked(t *testing.T) {
+	p := summing(t, "sum.py", "input(); print(sum(map(int, input().split())))")
+	languages := language.Table{"python": {Warm: []string{"$TOOL", "-c", "input()"}}}
+	jury := judgetest.Judge(t, judge.Settings{Languages: languages}).Jury(p, 1)
+	defer jury.Close()
+	program := must(jury.Build(t.Context(), judgetest.Code(t, "p.py", "input(); a = input().split(); print(a[0])")))
+	defer program.Close()
+	h := &stress.Hunt{Jury: jury, Program: program, Generator: must(p.Generator()), Seed: 1, Cases: 100}
+	if found := must(h.Search(t.Context())).Counterexample; found == nil || found.Verdict != judge.WA {
+		t.Errorf("got %+v", found)
 	}
 }
 
