@@ -20,7 +20,8 @@ func TestHowTextIsSavedDecidesNoVerdict(t *testing.T) {
 		}).Runner()
 		defer r.Close()
 		check := func(answer, output string, want judge.Verdict) {
-			c, err := r.Check(t.Context(), problem.Bytes(nil), problem.Bytes([]byte(answer)), problem.Bytes([]byte(output)))
+			expected, got := problem.Bytes([]byte(answer)), problem.Bytes([]byte(output))
+			c, err := r.Check(t.Context(), problem.Bytes(nil), expected, got)
 			if err != nil || c.Verdict != want {
 				t.Errorf("%q: %q for %q is %v, want %v: %v", rule, output, answer, c.Verdict, want, err)
 			}

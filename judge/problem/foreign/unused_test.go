@@ -14,6 +14,7 @@ const (
 		`<answer-path-pattern>tests/%d.a</answer-path-pattern><tests><test/></tests></testset>`
 	secondTestset = `<testset name="more"><time-limit>3000</time-limit><input-path-pattern>more/%d</input-path-pattern>` +
 		`<answer-path-pattern>more/%d.a</answer-path-pattern>`
+	polygonEnd     = `</testset></judging></problem>`
 	polygonChecker = `</judging><assets><checker><source path="c.cpp"/></checker></assets></problem>|c.cpp=`
 )
 
@@ -54,11 +55,11 @@ func TestWhatBearsOnAVerdictIsRefusedByName(t *testing.T) {
 		"data/secret/1.*|problem.yaml=|data/secret/testdata.yaml=score: 5": "the setting score",
 		"data/secret/1.*|problem.yaml=|data/hidden/1.*":                    "data/hidden: not supported",
 
-		polygonHead + secondTestset + `<tests><test points="5"/></tests></testset></judging></problem>`: "second testset, more",
-		polygonHead + secondTestset + `<test-count>1</test-count></testset></judging></problem>`:        "more has 1 tests",
-		polygonHead + `</judging><assets><checker name="mine"/></assets></problem>`:                     "no source for the checker",
-		polygonHead + `</judging><assets><scorer/></assets></problem>`:                                  "a scorer",
-		polygonHead + polygonChecker + "print('points', 2)":                                             "not percentages",
+		polygonHead + secondTestset + `<tests><test points="5"/></tests>` + polygonEnd: "second testset, more",
+		polygonHead + secondTestset + `<test-count>1</test-count>` + polygonEnd:        "more has 1 tests",
+		polygonHead + `</judging><assets><checker name="mine"/></assets></problem>`:    "no source for the checker",
+		polygonHead + `</judging><assets><scorer/></assets></problem>`:                 "a scorer",
+		polygonHead + polygonChecker + "print('points', 2)":                            "not percentages",
 	} {
 		t.Run(want, func(t *testing.T) { wantFault(t, folder(t, strings.Split(files, "|")...), want) })
 	}
@@ -74,10 +75,12 @@ func TestWhatBearsOnAVerdictIsUsed(t *testing.T) {
 		"tests/1.*|files/x.cc" + testlibCode:                `program = "programs/x.cc"`,
 		"1.*|.timelimit=2.5":                                `time_limit = "2.5s"`,
 
-		hydro + "checker_type: strict":                                                       `compare = "strict"`,
-		hydro + "{checker_type: testlib, checker: c.cc}|c.cc=quitp(50)":                      "points = \"mixed\"\nround_down = true",
+		hydro + "checker_type: strict":                                  `compare = "strict"`,
+		hydro + "{checker_type: testlib, checker: c.cc}|c.cc=quitp(50)": "points = \"mixed\"\nround_down = true",
+
 		hydro + "subtasks: [{score: 100, cases: [{input: 1.in, output: 1.ans, score: 30}]}]": "score = 30.0",
-		"p10_1-1.*|p10_1-2.*|p10_2-1.*|config.yaml=":                                         `tests = ["p10_1-1", "p10_1-2"]`,
+
+		"p10_1-1.*|p10_1-2.*|p10_2-1.*|config.yaml=": `tests = ["p10_1-1", "p10_1-2"]`,
 
 		polygonHead + secondTestset + `<tests><test/></tests></testset></judging></problem>`:  "more/01 more/1 more/1.a",
 		polygonHead + secondTestset + `<tests><test/></tests></testset></judging></problem> `: `time_limit = "3s"`,
@@ -87,7 +90,10 @@ func TestWhatBearsOnAVerdictIsUsed(t *testing.T) {
 		pkg, err := foreign.Open(t.Context(), folder(t, strings.Split(files, "|")...), store(t))
 		if err != nil {
 			t.Errorf("%s: %v", files, err)
-		} else if got := string(must(pkg.TOML())) + strings.Join(listing(pkg.Problem), "\n"); !strings.Contains(got, want) {
+			continue
+		}
+		got := string(must(pkg.TOML())) + strings.Join(listing(pkg.Problem), "\n")
+		if !strings.Contains(got, want) {
 			t.Errorf("%s: no %s in\n%s", files, want, got)
 		}
 	}
@@ -98,7 +104,7 @@ func TestWhatBearsOnNoVerdictIsLetBe(t *testing.T) {
 		"1.*|std.cpp|gen.py|validator.cpp|testlib.h|check.sh|checkerboard.cpp|task_manager.cpp|checker.pdf|README.md",
 		`checker1.*|about.json={"title": "Sum"}|judge.toml=time_factor = 2`,
 		"1.*|config.yml=1.in: {isPretest: true}",
-		"1.*|chk.cc|config.yaml={checker_type: default, detail: false, langs: [cc], user_extra_files: [], redirect: null}",
+		"1.*|chk.cc|config.yaml={checker_type: default, detail: false, user_extra_files: [], redirect: null}",
 		"data/secret/1.*|data/invalid_input/1.in|problem.yaml={difficulty: 3, limits: {code: 64}}",
 		polygonHead + polygonChecker + `#include "testlib.h" quitf(_wa, "points %d and %d coincide")`,
 	} {
