@@ -29,7 +29,8 @@ func TestNoEditLiftsAFreeze(t *testing.T) {
 			edit(&f.next)
 			f.must(f.restart())
 			f.must(f.restart())
-			if k := f.View(0).Clock; !k.Frozen || !k.Freeze.Equal(want) || k.Duration != time.Duration(f.next.Duration) {
+			k := f.View(0).Clock
+			if !k.Frozen || !k.Freeze.Equal(want) || k.Duration != time.Duration(f.next.Duration) {
 				t.Errorf("%s, at minute %d: got %+v, want a freeze at %v", name, minutes, k, want)
 			}
 		}

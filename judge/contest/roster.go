@@ -96,7 +96,7 @@ func ReadRoster(name string, data []byte) (entries []Entry, err error) {
 			case i >= len(fields):
 				return nil, fault("there are more cells than columns").
 					WithHint("put quotes round a cell that holds the separator")
-			case fields[i] != nil && sheet.Damaged(cell):
+			case fields[i] != nil && sheet.Damaged(cell), fields[i] == &e.Name && sheet.Formatted(cell):
 				return nil, fault("the spreadsheet has put %s in place of the %s", cell, header.Cells[i]).
 					WithHint("format that column as text, enter its values again, and save it anew")
 			case fields[i] != nil:

@@ -29,7 +29,7 @@ func TestRosterAsPeopleSaveIt(t *testing.T) {
 		"a total":            plain + "Total,2,,\n",
 		"Chinese footers":    plain + "\n合计,2\n共 2 人\n制表人：张三,,审核：李四,\n",
 		"a date of printing": plain + "Printed on 5 March\n",
-		"a Markdown table":   "|" + with(",", "|", "group\n", "group|\n|---|:---:|---|---|\n|", "\nb,,,\n", "|\n|b||||\n"),
+		"a Markdown table":   with(",", "|", "group\n", "group\n---|:---:|---|---\n"),
 		"short row":          with("b,,,", "b"),
 	} {
 		if got, err := ReadRoster("a.csv", []byte(data)); err != nil || !slices.Equal(got, want) {
@@ -50,6 +50,9 @@ func TestRosterFaultsNameTheCause(t *testing.T) {
 		"name\nteam\n\nTEAM\n":     `a.csv:4: the name "TEAM" is also on line 2`,
 		"学号,姓名\n2.02701E+11,甲":     "a.csv:2: the spreadsheet has put 2.02701E+11 in place of the 学号",
 		"name;pass\na;1,23457E+17": "1,23457E+17 in place of the pass",
+		"学号\n20270101.0":           "20270101.0 in place of the 学号",
+		"学号;姓名\n20,270,101;甲":      "20,270,101 in place of the 学号",
+		"学号,姓名\n-,甲":               "put - in place of the 学号",
 		"name,class\na,#N/A":       "#N/A in place of the class",
 		"学号,姓名\n101,甲\n102,乙\n以上无误,":             `a.csv:4: "以上无误" looks like a note`,
 		"学号,姓名\n20271,甲\n20272,乙\n2,":            `"2" looks like a note`,

@@ -87,3 +87,9 @@ var damage = regexp.MustCompile(`^(\d([.,]\d+)?[Ee]\+\d\d|#{3,}|#(N/A|REF!|VALUE
 
 // Damaged reports whether a cell is what a spreadsheet shows in place of a value that it has lost.
 func Damaged(cell string) bool { return damage.MatchString(cell) }
+
+// formatting matches a whole number that is shown as 20270101.00 or as 20,270,101, and a dash for no value.
+var formatting = regexp.MustCompile(`^(\d+[.,]0+|\d{1,3}([,.\pZ]\d{3}){2,}|\d{1,3},\d{3}|\p{Pd}+)$`)
+
+// Formatted reports whether a cell that should be a key is a spreadsheet's way of showing one, or none.
+func Formatted(cell string) bool { return formatting.MatchString(cell) }

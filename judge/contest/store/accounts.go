@@ -33,7 +33,8 @@ func (s *Store) PutAccounts(accounts []Account) error {
 	return s.write(func(tx *sql.Tx) error {
 		for _, a := range accounts {
 			if _, err := tx.Exec(`INSERT INTO accounts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-				ON CONFLICT DO UPDATE SET name = ?2, display = ?3, grouping = ?4, hash = ?5, organiser = ?6, listed = ?7`,
+				ON CONFLICT DO UPDATE SET name = ?2, display = ?3, grouping = ?4, hash = ?5,
+					organiser = ?6, listed = ?7`,
 				a.ID, a.Name, a.Display, a.Group, a.Hash, a.Organiser, asJSON(&a.Listed)); err != nil {
 				return err
 			}

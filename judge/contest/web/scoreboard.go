@@ -108,7 +108,8 @@ func (s *site) standingsHTML(v *visit) error {
 		return err
 	}
 	if v.Provisional() {
-		rendered = `<p class="notice">Some submissions are still to be judged, so totals and ranks may change.</p>` + rendered
+		const notice = `<p class="notice">Some submissions are still to be judged, so totals and ranks may change.</p>`
+		rendered = notice + rendered
 	}
 	style, _ := files.ReadFile("static/style.css")
 	v.download(v.Settings.ID+"-standings.html", "text/html; charset=utf-8")
