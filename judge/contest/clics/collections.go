@@ -224,9 +224,13 @@ func submissions(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[entr
 }
 
 func submissionOf(v contest.View, s contest.Submission) submission {
-	o := submission{ID: s.Number, Language: s.Language, Problem: s.Problem, Team: s.Account, Time: absTime(s.Time), ContestTime: elapsed(v, s.Time), Files: []file{}}
+	o := submission{
+		ID: s.Number, Language: s.Language, Problem: s.Problem, Team: s.Account,
+		Time: absTime(s.Time), ContestTime: elapsed(v, s.Time), Files: []file{},
+	}
 	if v.Organiser() || v.Account != nil && v.Account.ID == s.Account {
-		o.Files = []file{{fmt.Sprintf("contests/%s/submissions/%d/files", v.Settings.ID, s.Number), "files.zip", "application/zip"}}
+		href := fmt.Sprintf("contests/%s/submissions/%d/files", v.Settings.ID, s.Number)
+		o.Files = []file{{href, "files.zip", "application/zip"}}
 	}
 	return o
 }
@@ -235,7 +239,10 @@ func judgements(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[entry
 	return func(yield func(entry) bool) {
 		var s contest.Submission
 		object := func() any {
-			o := judgement{s.Number, s.Number, typeID(s.Verdict), nil, absTime(s.Began), elapsed(v, s.Began), absTime(s.Ended), elapsed(v, s.Ended), seconds(s.CPU)}
+			o := judgement{
+				s.Number, s.Number, typeID(s.Verdict), nil,
+				absTime(s.Began), elapsed(v, s.Began), absTime(s.Ended), elapsed(v, s.Ended), seconds(s.CPU),
+			}
 			if scored(v) {
 				o.Score = new(s.Score)
 			}
@@ -244,7 +251,8 @@ func judgements(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[entry
 		// What a freeze or the OI rules hid comes to light with a change of the clock.
 		epoch := v.Marks().Epoch
 		for s = range log {
-			if s.Verdict != 0 && !yield(entry{strconv.Itoa(s.Number), max(s.Changed, epoch), s.Account, s.Problem, s.Number, object}) {
+			e := entry{strconv.Itoa(s.Number), max(s.Changed, epoch), s.Account, s.Problem, s.Number, object}
+			if s.Verdict != 0 && !yield(e) {
 				return
 			}
 		}
@@ -263,7 +271,10 @@ func clarifications(v contest.View) iter.Seq[entry] {
 
 // messages splits a clarification into its question, "qN", and its answer, "aN".
 func messages(v contest.View, c *contest.Clarification) (list []clarification) {
-	answer := clarification{ID: fmt.Sprint("a", c.Number), Problem: c.Problem, Text: c.Answer, Time: absTime(c.Answered), ContestTime: elapsed(v, c.Answered)}
+	answer := clarification{
+		ID: fmt.Sprint("a", c.Number), Problem: c.Problem, Text: c.Answer,
+		Time: absTime(c.Answered), ContestTime: elapsed(v, c.Answered),
+	}
 	if c.Asker != 0 && (v.Organiser() || c.Asker == v.Account.ID) {
 		answer.ReplyTo = fmt.Sprint("q", c.Number)
 		list = append(list, clarification{ID: answer.ReplyTo, From: c.Asker, Problem: c.Problem, Text: c.Question, Time: absTime(c.Asked), ContestTime: elapsed(v, c.Asked)})

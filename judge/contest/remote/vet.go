@@ -46,7 +46,8 @@ func isOpen(server *url.URL) (bool, error) {
 	address, name := strings.Replace(server.String(), "tls://", "nats://", 1), nats.Name("grader's check")
 	conn, refusal := nats.Connect(address, name, nats.NoReconnect())
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](refusal); untrusted {
-		conn, refusal = nats.Connect(address, name, nats.NoReconnect(), nats.Secure(&tls.Config{InsecureSkipVerify: true}))
+		trusting := nats.Secure(&tls.Config{InsecureSkipVerify: true})
+		conn, refusal = nats.Connect(address, name, nats.NoReconnect(), trusting)
 	}
 	if errors.Is(refusal, nats.ErrAuthorization) {
 		return false, nil

@@ -56,7 +56,8 @@ func control(v *visit) (next string, err error) {
 	case "end":
 		err = v.EndNow()
 	case "rejudge":
-		next, err = "/submissions?problem="+url.QueryEscape(v.Field("problem")), v.RejudgeProblem(ctx, v.Field("problem"))
+		problem := v.Field("problem")
+		next, err = "/submissions?problem="+url.QueryEscape(problem), v.RejudgeProblem(ctx, problem)
 	case "rejudge-one":
 		id, _ := strconv.Atoi(v.Field("id"))
 		next, err = fmt.Sprint("/submissions/", id), v.RejudgeSubmission(ctx, id)

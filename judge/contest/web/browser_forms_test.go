@@ -114,7 +114,8 @@ func TestBackReloadAndSecondClicksInABrowser(t *testing.T) {
 	t.Log("An extension counts once, unless it is asked for again.")
 	jury.open("/admin")
 	jury.enter(organiser, f.passwords[organiser])
-	jury.run(element("#extend") + ".dispatchEvent(new MouseEvent('click', {detail: 2, bubbles: true, cancelable: true}))")
+	const secondClick = "new MouseEvent('click', {detail: 2, bubbles: true, cancelable: true})"
+	jury.until("!" + element("#extend") + ".dispatchEvent(" + secondClick + ")") // which is false if it is cancelled
 	jury.press("#extend")
 	jury.press("#extend")
 	if got := f.as(organiser).Duration; got != 80*time.Minute {

@@ -105,7 +105,7 @@ func (v *visit) upload(field string) (name string, data []byte, err error) {
 	}
 	defer f.Close()
 	if strings.TrimSpace(typed) != "" {
-		const both = "Both pasted text and the file %s came, so neither was taken. Send one of them."
+		const both = "Nothing was taken, since the form had both pasted text and the file %s. Send only one of them."
 		return "", nil, contest.Refuse(http.StatusBadRequest, both, header.Filename)
 	}
 	data, err = io.ReadAll(f)
