@@ -33,8 +33,7 @@ func (l *Language) compilerText(s Source) []byte {
 	switch {
 	case utf8.Valid(code) || regexp.MustCompile(`\A(.*\n)?#.*coding[:=]`).Match(code):
 	case l.UTF8:
-		// Any other encoding is as good as a comment needs: bad bytes become U+FFFD.
-		code, _ = simplifiedchinese.GB18030.NewDecoder().Bytes(code)
+		code = []byte(text.Readable(code))
 	default:
 		code = endGBKComments(code)
 	}

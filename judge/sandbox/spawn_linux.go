@@ -77,8 +77,7 @@ func (h *helper) spawn(r request, stdin, stdout int) (pid int, err error) {
 	}
 	add("ptrace (is a debugger attached, or kernel.yama.ptrace_scope above 1?)", unix.SYS_PTRACE, unix.PTRACE_TRACEME)
 	if space := uint64(r.Limits.Memory); r.Limits.Reserved {
-		to := &unix.Rlimit{Cur: space, Max: space}
-		add("limiting addresses", unix.SYS_PRLIMIT64, 0, unix.RLIMIT_AS, pin(&pinner, to))
+		limit("limiting addresses", unix.RLIMIT_AS, space, space)
 	}
 	add("exec", unix.SYS_EXECVE, pin(&pinner, argv[0]), pin(&pinner, &argv[0]), pin(&pinner, &envp[0]))
 
