@@ -24,47 +24,7 @@ func (d *Description) NewCase(t expr.Table) *Case {
 func (c *Case) Table() expr.Table { return c.table }
 
 // Size returns the number of printed values, counting each character of a string.
-func (c *Case) Size() int {
-	size := 0
-	for _, v := range c.layout.schema.Vars {
-		if v.Kind != expr.Length {
-			size += len(c.table.Columns[v.ID])
-		}
-	}
-	return size
-}
-
-// Tokens returns the number of words in the text of the case.
-func (c *Case) Tokens() int { return c.lineTokens(c.layout.lines, 1) }
-
-func (c *Case) lineTokens(lines []line, rows int) int {
-	tokens := 0
-	for _, l := range lines {
-		tokens += c.fieldTokens(l.fields, rows) + rows*len(l.until)
-		for _, a := range l.alternatives {
-			tokens += c.table.Rows(a.dim) + c.fieldTokens(a.fields, c.table.Rows(a.dim))
-		}
-		if l.dim != nil {
-			tokens += c.lineTokens(l.body, c.table.Rows(l.dim))
-		}
-	}
-	return tokens
-}
-
-func (c *Case) fieldTokens(fields []field, rows int) int {
-	tokens := 0
-	for _, f := range fields {
-		switch {
-		case !f.array:
-			tokens += rows
-		case textual(f.v):
-			tokens += len(slices.Compact(slices.Clone(c.table.Starts[f.v.Dim.ID]))) - 1
-		default:
-			tokens += c.table.Rows(f.v.Dim)
-		}
-	}
-	return tokens
-}
+func (c *Case) Size() int { return c.layout.schema.Size(c.table) }
 
 // String returns the canonical text.
 func (c *Case) String() string { return string(c.Append(nil)) }

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -34,31 +35,32 @@ func (d *Description) Check(c *Case) error {
 	if c.layout.text != d.layout.text || d.schema != d.layout.schema {
 		return errors.New("the case has a different format")
 	}
-	if breaches := d.breaches(c.table, false, false); len(breaches) > 0 {
-		return breaches[0].Violation
+	if brokenRules := d.brokenRules(c.table, false, false); len(brokenRules) > 0 {
+		return brokenRules[0].Violation
 	}
 	return nil
 }
 
-// A breach is a broken rule, with the value to point at if there is one.
-type breach struct {
+// A brokenRule is a violation, with the value to point at if there is one.
+type brokenRule struct {
 	*Violation
 	v   *expr.Var
 	row int
 }
 
-// breaches returns the first broken rule, or all of them. Rules on single
+// brokenRules returns the first broken rule, or all of them. Rules on single
 // values go first and alone, since a bad value also spoils every total.
-func (d *Description) breaches(t expr.Table, partial, all bool) []breach {
+func (d *Description) brokenRules(t expr.Table, partial, all bool) []brokenRule {
 	env := expr.NewEnv(t)
-	var found []breach
+	var found []brokenRule
 	for _, totals := range []bool{false, true} {
 		for _, rule := range d.rules {
-			whole := rule.Find(func(n *expr.Node) bool { return n.Aggregate() || n.Op == expr.Compare }) != nil
+			whole := rule.Any(func(n *expr.Node) bool { return n.Aggregate() || n.Op == expr.Compare })
 			// The length of a run that reading gave up in is not its real length.
-			unknown := partial && rule.Find(func(n *expr.Node) bool { return n.Var != nil && n.Var.Kind == expr.Length }) != nil
+			unknown := partial && rule.Any(func(n *expr.Node) bool { return n.Var != nil && n.Var.Kind == expr.Length })
 			if whole == totals && !unknown && env.Broken(rule.Node) >= 0 {
-				if found = append(found, d.explain(env, rule)); !all {
+				found = append(found, d.explain(env, rule))
+				if !all {
 					return found
 				}
 			}
@@ -71,8 +73,8 @@ func (d *Description) breaches(t expr.Table, partial, all bool) []breach {
 }
 
 // explain describes a rule that is broken at env's current row.
-func (d *Description) explain(env *expr.Env, rule expr.Rule) breach {
-	b := breach{Violation: &Violation{Constraint: "the rule that " + rule.Text}}
+func (d *Description) explain(env *expr.Env, rule expr.Rule) brokenRule {
+	b := brokenRule{Violation: &Violation{Constraint: "the rule that " + rule.Text}}
 	if rule.Source >= 0 {
 		b.Constraint = d.constraints[rule.Source]
 	}
@@ -114,7 +116,7 @@ func (d *Description) explain(env *expr.Env, rule expr.Rule) breach {
 	visit(rule.Node)
 	if total != nil && b.v == nil {
 		from, _ := env.Span(total.Over, total.Dim, env.At[total.Dim.ID])
-		structural := total == rule.Node && total.Op >= expr.Distinct
+		structural := total == rule.Node && total.Structure != nil
 		if structural && env.Culprit >= 0 {
 			from = env.Culprit
 		}
@@ -134,19 +136,13 @@ func (d *Description) explain(env *expr.Env, rule expr.Rule) breach {
 			fault = env.Reason
 		}
 	}
-	switch b.Message = expr.List(facts); {
-	case b.Message == "" && fault == "":
-		b.Message = rule.Text + " is false"
-	case b.Message == "":
-		b.Message = fault
-	case fault != "":
-		b.Message += ": " + fault
-	}
+	parts := slices.DeleteFunc([]string{expr.List(facts), fault}, func(part string) bool { return part == "" })
+	b.Message = cmp.Or(strings.Join(parts, ": "), rule.Text+" is false")
 	return b
 }
 
 func describeTotal(n *expr.Node, x int64) string {
-	name := map[expr.Op]string{expr.Sum: "sum", expr.Least: "min", expr.Greatest: "max", expr.MaxCount: "max_count"}[n.Op]
+	name := [...]string{expr.Sum: "sum", expr.Least: "min", expr.Greatest: "max", expr.MaxCount: "max_count"}[n.Op]
 	switch arg := n.Args[0]; {
 	case arg.Op == expr.Ref && n.Op == expr.MaxCount:
 		return fmt.Sprintf("%s(%s) is %d", name, arg.Var.Name, x)
@@ -168,15 +164,14 @@ func show(env *expr.Env, v *expr.Var, row int) string {
 
 // label names one value, with an index for every dimension around it: a[2][5].
 func label(env *expr.Env, v *expr.Var, row int) string {
-	var indices []string
+	indices := ""
 	for d := v.Dim; d.Parent != nil; d = d.Parent {
 		starts := env.Starts[d.ID]
-		parent, _ := slices.BinarySearch(starts, row+1)
-		if parent--; !d.Choice {
-			indices = append(indices, fmt.Sprintf("[%d]", d.Base+int64(row-starts[parent])))
+		next, _ := slices.BinarySearch(starts, row+1)
+		if !d.Choice {
+			indices = fmt.Sprintf("[%d]%s", d.Base+int64(row-starts[next-1]), indices)
 		}
-		row = parent
+		row = next - 1
 	}
-	slices.Reverse(indices)
-	return v.Name + strings.Join(indices, "")
+	return v.Name + indices
 }

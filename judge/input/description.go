@@ -4,6 +4,8 @@
 // Start at [Parse] and [Description.Read]. The notation is in docs/input.md.
 // Beneath this package, expr is the constraint language, generate makes cases
 // and shrink makes failing ones smaller. None of them touches a file or a process.
+//
+// A new structure, such as tree or permutation, is one entry in the table in expr/structures.go.
 package input
 
 import (
@@ -92,8 +94,6 @@ const (
 	InConstraint
 	InHidden
 )
-
-func (p Part) String() string { return [...]string{"format", "constraints", "hidden"}[p] }
 
 // An Error is a fault in a description.
 type Error struct {

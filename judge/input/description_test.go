@@ -59,9 +59,11 @@ func TestErrorsSayWhere(t *testing.T) {
 	_, constraint := d.With("n >= 1", "1 <= wieght")
 	_, hidden := d.WithHidden("n")
 	for err, want := range map[error]input.Error{
-		format:     {Part: input.InFormat, Index: 2, Source: "b[m]", Start: 2, End: 3, Message: `unknown name "m"`, Hint: "the format defines n and a"},
-		constraint: {Part: input.InConstraint, Index: 1, Source: "1 <= wieght", Start: 5, End: 11, Message: `unknown name "wieght"`, Hint: "the format defines n and weight"},
-		hidden:     {Part: input.InHidden, Source: "n", End: 1, Message: "n is defined twice"},
+		format: {Part: input.InFormat, Index: 2, Source: "b[m]", Start: 2, End: 3, Message: `unknown name "m"`,
+			Hint: "the format defines n and a"},
+		constraint: {Part: input.InConstraint, Index: 1, Source: "1 <= wieght", Start: 5, End: 11,
+			Message: `unknown name "wieght"`, Hint: "the format defines n and weight"},
+		hidden: {Part: input.InHidden, Source: "n", End: 1, Message: "n is defined twice"},
 	} {
 		if got, _ := errors.AsType[*input.Error](err); got == nil || *got != want {
 			t.Errorf("got %#v, want %#v", got, want)
@@ -77,7 +79,8 @@ func FuzzParse(f *testing.F) {
 		d, err := input.Parse(format, strings.FieldsFunc(constraints, func(r rune) bool { return r == '\n' }))
 		if err == nil {
 			readBack(t, d, text)
-		} else if e, ok := errors.AsType[*input.Error](err); !ok || e.Start < 0 || e.Start > e.End || e.End > len(e.Source) {
+		} else if e, ok := errors.AsType[*input.Error](err); !ok || e.Start < 0 || e.Start > e.End ||
+			e.End > len(e.Source) {
 			t.Fatalf("got %#v", err)
 		}
 	})

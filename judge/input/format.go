@@ -78,7 +78,8 @@ func (p *formatParser) parse() (lines []line, err *expr.Error) {
 
 // fail reports the text from start to the current place, or one byte of it.
 func (p *formatParser) fail(start int, hint, format string, args ...any) {
-	panic(&expr.Error{Start: start, End: min(max(p.at, start+1), len(p.text)), Message: fmt.Sprintf(format, args...), Hint: hint})
+	end := min(max(p.at, start+1), len(p.text))
+	panic(&expr.Error{Start: start, End: end, Message: fmt.Sprintf(format, args...), Hint: hint})
 }
 
 // peek skips spaces and comments and returns the next byte; the end is a newline.
@@ -143,7 +144,8 @@ func (p *formatParser) block(d *expr.Dim) []line {
 			return lines
 		}
 		if last := len(lines) - 1; last >= 0 && lines[last].count != nil && lines[last].until == nil {
-			p.fail(p.at, "give the block a count, or an ending: repeat until 0 { ... }", "nothing can follow a block that runs to the end of the input")
+			p.fail(p.at, "give the block a count, or an ending: repeat until 0 { ... }",
+				"nothing can follow a block that runs to the end of the input")
 		}
 		if p.keyword("repeat") {
 			lines = append(lines, p.repeat(d))
@@ -161,10 +163,12 @@ func (p *formatParser) repeat(parent *expr.Dim) line {
 		l.until, text = p.ending(text, start), ""
 	}
 	if l.dim, l.count = p.dimension(parent, text, start); l.count != nil && l.until == nil && parent.Parent != nil {
-		p.fail(start, "give it a count, or an ending: repeat until 0 { ... }", "a block inside another cannot run to the end of the input")
+		p.fail(start, "give it a count, or an ending: repeat until 0 { ... }",
+			"a block inside another cannot run to the end of the input")
 	}
 	opened, first := p.at-1, len(p.d.schema.Vars)
-	if l.body = p.block(l.dim); !p.take('}') {
+	l.body = p.block(l.dim)
+	if !p.take('}') {
 		p.at = opened
 		p.fail(opened, "", "this { is never closed")
 	}
@@ -185,7 +189,7 @@ func (p *formatParser) ending(text string, start int) []string {
 	if len(words) == 1 && strings.EqualFold(words[0], "EOF") {
 		return nil
 	}
-	if !strings.ContainsAny(text, `"'`) && strings.ContainsAny(text, "=<>,") && strings.ContainsAny(text, "0123456789") {
+	if has := strings.ContainsAny; !has(text, `"'`) && has(text, "=<>,") && has(text, "0123456789") {
 		p.fail(start, "write repeat until 0 0 { ... }", "the ending is the last line itself, not a condition")
 	}
 	words = strings.Fields(strings.NewReplacer(`"`, " ", "'", " ").Replace(text))
@@ -201,11 +205,12 @@ func (p *formatParser) unlike(first line, ending []string, at int) {
 	if first.dim != nil || ending != nil && slices.ContainsFunc(first.fields, numbers) {
 		p.fail(at, "", "the first line of this block could not be told from its end")
 	}
-	if first.tag != nil && ending != nil && slices.ContainsFunc(first.alternatives, func(a alternative) bool { return a.word == ending[0] }) {
+	isEnding := func(a alternative) bool { return a.word == ending[0] }
+	if ending != nil && slices.ContainsFunc(first.alternatives, isEnding) {
 		p.fail(at, "", "the ending starts with one of the tags")
 	}
 	if len(first.fields) > 0 && first.fields[0].array {
-		p.imply(expr.New(expr.LE, expr.Int(1), first.fields[0].v.Dim.Len), "the line is not empty")
+		p.imply(expr.AtMost(expr.Int(1), first.fields[0].v.Dim.Len), "the line is not empty")
 	}
 	if len(first.fields) != len(ending) || ending == nil {
 		return
@@ -224,7 +229,7 @@ func (p *formatParser) unlike(first line, ending []string, at int) {
 			if problem != "" {
 				return
 			}
-			same = expr.New(expr.And, same, expr.New(expr.EQ, expr.Value(f.v), expr.Int(x)))
+			same = expr.New(expr.And, same, f.v.Equals(x))
 		}
 	}
 	p.imply(expr.New(expr.Not, same), "no row is "+strings.Join(ending, " "))
@@ -263,7 +268,7 @@ func (p *formatParser) dimension(parent *expr.Dim, text string, start int) (d *e
 	}
 	known := len(p.d.schema.Dims)
 	if d = p.d.schema.AddDim(dim); d.ID == known {
-		p.imply(expr.New(expr.LE, expr.Int(0), d.Len), "no length is negative")
+		p.imply(expr.AtMost(expr.Int(0), d.Len), "no length is negative")
 	}
 	return d, count
 }

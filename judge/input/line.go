@@ -1,6 +1,7 @@
 package input
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,12 +11,16 @@ import (
 
 const tagHint = `write 1 x y | 2 x, or "add" x | "pop", or op=1 x y | op=2 x to name the tag`
 
+// alternativesPattern matches a line that has a | outside quotes.
+var alternativesPattern = regexp.MustCompile(`^([^|\n;}#"']|"[^"]*"|'[^']*')*\|`)
+
 func (p *formatParser) line(d *expr.Dim) line {
 	p.peek()
 	start := p.at
 	name := p.name()
-	tagged := name != "" && p.take('=') || name == "" && p.barFollows()
-	if p.at = start; tagged {
+	tagged := name != "" && p.take('=') || name == "" && alternativesPattern.MatchString(p.text[p.at:])
+	p.at = start
+	if tagged {
 		return p.choice(d)
 	}
 	fields := p.fields(d)
@@ -57,7 +62,7 @@ func (p *formatParser) choice(d *expr.Dim) line {
 			p.fail(start, "", "two alternatives start with %s", a.word)
 		}
 		l.tag.Tags = append(l.tag.Tags, a.value)
-		a.dim = p.d.schema.AddDim(expr.Dim{Parent: d, Base: 1, Choice: true, Len: expr.New(expr.EQ, expr.Value(l.tag), expr.Int(a.value))})
+		a.dim = p.d.schema.AddDim(expr.Dim{Parent: d, Base: 1, Choice: true, Len: l.tag.Equals(a.value)})
 		a.fields = p.fields(a.dim)
 		if slices.ContainsFunc(a.fields, func(f field) bool { return f.array && f.v.Dim.Parent != a.dim }) {
 			p.fail(start, "", "a grid must be alone on its line")
@@ -79,9 +84,8 @@ func (p *formatParser) word() string {
 		}
 		return word
 	}
-	for p.take('-'); p.at < len(p.text) && '0' <= p.text[p.at] && p.text[p.at] <= '9'; {
-		p.at++
-	}
+	p.take('-')
+	p.at = len(p.text) - len(strings.TrimLeft(p.text[p.at:], "0123456789"))
 	word := p.text[start:p.at]
 	if _, err := strconv.Atoi(word); err != nil {
 		p.fail(start, "a line lists names, as in: n m a[n]", "expected a name, a number or a quoted word")
@@ -100,7 +104,7 @@ func (p *formatParser) fields(d *expr.Dim) []field {
 			f.word = p.word()
 		}
 		if len(fields) > 0 && (f.v == nil || fields[len(fields)-1].v == nil) && p.text[start-1] > ' ' {
-			p.fail(start, "a line lists names; arithmetic belongs in a length, as in a[n-1]", "expected a space before this")
+			p.fail(start, "arithmetic belongs in a length, as in a[n-1]", "expected a space before this")
 		}
 		if last := len(fields) - 1; last >= 0 && fields[last].count != nil && !textual(fields[last].v) {
 			open := fields[last].v
@@ -108,7 +112,7 @@ func (p *formatParser) fields(d *expr.Dim) []field {
 				p.fail(start, "", "only a fixed ending can follow %s[] on its line", open.Name)
 			}
 			if x, problem := parseValue(open, []byte(f.word), false); problem == "" {
-				p.imply(expr.New(expr.Not, expr.New(expr.EQ, expr.Value(open), expr.Int(x))), open.Name+" != "+f.word)
+				p.imply(expr.New(expr.Not, open.Equals(x)), open.Name+" != "+f.word)
 			}
 		}
 		fields = append(fields, f)
@@ -116,27 +120,10 @@ func (p *formatParser) fields(d *expr.Dim) []field {
 	// An empty string among other values could not be read back.
 	for _, f := range fields {
 		if f.v != nil && f.v.Kind == expr.String && f.count != nil && (len(fields) > 1 || d.Choice) {
-			p.imply(expr.New(expr.LE, expr.Int(1), expr.Value(f.count)), f.v.Name+" is not empty")
+			p.imply(expr.AtMost(expr.Int(1), expr.Value(f.count)), f.v.Name+" is not empty")
 		}
 	}
 	return fields
-}
-
-// barFollows reports whether the rest of the line has a | outside quotes.
-func (p *formatParser) barFollows() bool {
-	var quote rune
-	for _, c := range p.text[p.at:] {
-		switch {
-		case c == quote:
-			quote = 0
-		case quote != 0:
-		case c == '"' || c == '\'':
-			quote = c
-		case strings.ContainsRune("|\n;}#", c):
-			return c == '|'
-		}
-	}
-	return false
 }
 
 // field reads what follows a name: its lengths, then its type.
@@ -166,38 +153,35 @@ func (p *formatParser) field(d *expr.Dim, name string, start int) field {
 	}
 	switch v.Kind {
 	case expr.Char, expr.String:
-		p.imply(expr.New(expr.LE, expr.Int('!'), expr.Value(f.v)), name+" has no control characters")
+		p.imply(expr.AtMost(expr.Int('!'), expr.Value(f.v)), name+" has no control characters")
 	case expr.Big:
-		single := expr.New(expr.LE, d.Len, expr.Int(1))
-		p.imply(expr.New(expr.LE, expr.Int(1), d.Len), name+" has digits")
-		p.imply(expr.Member(expr.Value(f.v), []int64{'0', '1', '2', '3', '4', '5', '6', '7', '8', '9'}), name+" has only digits")
-		p.imply(expr.New(expr.Or, single, expr.New(expr.LE, expr.Int('1'), expr.Element(f.v, expr.Int(1)))), name+" has no leading zero")
+		single := expr.AtMost(d.Len, expr.Int(1))
+		first := expr.Element(f.v, expr.Int(1))
+		p.imply(expr.AtMost(expr.Int(1), d.Len), name+" has digits")
+		p.imply(expr.Member(expr.Value(f.v), expr.Codes("0123456789")), name+" has only digits")
+		p.imply(expr.New(expr.Or, single, expr.AtMost(expr.Int('1'), first)), name+" has no leading zero")
 	}
 	return f
 }
 
+var kinds = map[string]expr.Kind{
+	"int": expr.Integer, "real": expr.Real, "char": expr.Char, "string": expr.String, "big": expr.Big,
+}
+
 func (p *formatParser) kind() (kind expr.Kind, places int) {
 	start := p.at
-	switch p.name() {
-	case "int":
-		return expr.Integer, 0
-	case "char":
-		return expr.Char, 0
-	case "string":
-		return expr.String, 0
-	case "big":
-		return expr.Big, 0
-	case "real":
-		if p.take('(') {
-			text, _ := p.upTo(')')
-			if places, err := strconv.Atoi(text); err == nil && 1 <= places && places <= 15 {
-				return expr.Real, places
-			}
-		}
+	kind, known := kinds[p.name()]
+	if !known {
+		p.fail(start, "the types are int, real(2), char, string and big", "unknown type")
+	}
+	if kind == expr.Real && p.take('(') {
+		text, _ := p.upTo(')')
+		places, _ = strconv.Atoi(text)
+	}
+	if kind == expr.Real && (places < 1 || places > 15) {
 		p.fail(start, "write real(2) for two decimals", "a real needs its number of decimals, from 1 to 15")
 	}
-	p.fail(start, "the types are int, real(2), char, string and big", "unknown type")
-	return
+	return kind, places
 }
 
 func (p *formatParser) variable(v expr.Var, start int) *expr.Var {

@@ -25,8 +25,8 @@ func (d *Description) read(text []byte, strict bool) (*Case, error) {
 	malformed := r.all()
 	// Even in a malformed input a broken bound is the better message: a line
 	// is short of values because its count is absurd.
-	breaches := d.breaches(r.Table, malformed != nil, true)
-	if len(breaches) == 0 {
+	brokenRules := d.brokenRules(r.Table, malformed != nil, true)
+	if len(brokenRules) == 0 {
 		if malformed != nil {
 			return nil, malformed
 		}
@@ -34,11 +34,11 @@ func (d *Description) read(text []byte, strict bool) (*Case, error) {
 	}
 	// Reading again to find the place spares legal inputs the cost of keeping it.
 	again := d.newReader(text, strict)
-	again.wanted = breaches
+	again.wanted = brokenRules
 	if v := again.all(); v != nil && v.Constraint != "" {
 		return nil, v
 	}
-	return nil, breaches[0].Violation
+	return nil, brokenRules[0].Violation
 }
 
 // A reader gives up by panicking with a *Violation.
@@ -50,7 +50,7 @@ type reader struct {
 	at        int
 	word      int // where the last word began
 	lineStart int
-	wanted    []breach // stop at the first of these
+	wanted    []brokenRule // stop at the first of these
 }
 
 func (d *Description) newReader(text []byte, strict bool) *reader {
@@ -58,16 +58,10 @@ func (d *Description) newReader(text []byte, strict bool) *reader {
 }
 
 func (r *reader) all() (violation *Violation) {
-	defer func() {
-		if p := recover(); p != nil {
-			var ok bool
-			if violation, ok = p.(*Violation); !ok {
-				panic(p)
-			}
-		}
-	}()
+	defer expr.Catch(&violation)
 	r.lines(r.layout.lines)
-	if r.word = r.at; !r.ended() {
+	r.word = r.at
+	if !r.ended() {
 		r.at = len(r.text) - len(bytes.TrimLeft(r.text[r.at:], " \t\r\n"))
 		r.fail(r.rawWord(), "expected the end of the input")
 	}
@@ -118,8 +112,7 @@ func (r *reader) skip() {
 }
 
 func (r *reader) rawWord() []byte {
-	for r.word = r.at; r.at < len(r.text) && !blank(r.text[r.at]) && r.text[r.at] != '\n'; {
-		r.at++
+	for r.word = r.at; r.at < len(r.text) && !blank(r.text[r.at]) && r.text[r.at] != '\n'; r.at++ {
 	}
 	return r.text[r.word:r.at]
 }
@@ -188,7 +181,8 @@ func (r *reader) layOut(d *expr.Dim) (from, to int) {
 		case !ok || length < 0:
 			r.stop(&Violation{Message: "the length of what follows is negative or cannot be computed"}, r.at)
 		case length > int64(len(r.text)+trimmed-r.Rows(d)):
-			r.stop(&Violation{Message: fmt.Sprintf("the input is too short for the %d values or rows that should follow", length)}, r.at)
+			message := fmt.Sprintf("the input is too short for the %d values or rows that should follow", length)
+			r.stop(&Violation{Message: message}, r.at)
 		}
 		r.Starts[d.ID] = append(r.Starts[d.ID], r.Rows(d)+int(length))
 	}
@@ -210,7 +204,8 @@ func (r *reader) open(d *expr.Dim, count *expr.Var) (grow func()) {
 }
 
 func (r *reader) openBlock(l *line) {
-	for grow := r.open(l.dim, l.count); l.until != nil || !r.ended(); {
+	grow := r.open(l.dim, l.count)
+	for l.until != nil || !r.ended() {
 		if l.until != nil && r.ending(l.until) {
 			return
 		}
@@ -267,7 +262,7 @@ func (r *reader) fields(fields []field) {
 			r.characters(f)
 		case f.count != nil:
 			grow := r.open(f.v.Dim, f.count)
-			for word := r.peek(); len(word) > 0 && (i+1 == len(fields) || string(word) != fields[i+1].word); word = r.peek() {
+			for len(r.peek()) > 0 && (i+1 == len(fields) || string(r.peek()) != fields[i+1].word) {
 				grow()
 				r.value(f.v)
 			}
@@ -292,7 +287,8 @@ func (r *reader) characters(f *field) {
 	if from == to {
 		return
 	}
-	if r.next(); len(word) != to-from {
+	r.next()
+	if len(word) != to-from {
 		r.fail(word, "expected %d characters of %s", to-from, f.v.Name)
 	}
 	for _, c := range word {
@@ -312,8 +308,8 @@ func (r *reader) value(v *expr.Var) {
 	for ; at < len(text) && text[at]-'0' <= 9; at++ {
 		x = x*10 + int64(text[at]-'0')
 	}
-	if v.Kind == expr.Integer && first < at && at-first <= 18 && at < len(text) && (text[at] == ' ' || text[at] == '\n') &&
-		(text[first] != '0' || at-r.at == 1) {
+	if v.Kind == expr.Integer && first < at && at-first <= 18 && at < len(text) &&
+		(text[at] == ' ' || text[at] == '\n') && (text[first] != '0' || at-r.at == 1) {
 		if first > r.at {
 			x = -x
 		}

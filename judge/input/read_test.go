@@ -23,8 +23,9 @@ func describe(t testing.TB, text string) *input.Description {
 
 const (
 	array    = "n; a[n] @ 0 <= n <= 5 @ -9 <= a <= 9"
-	tortoise = "n m; score[n]; card[m] @ n <= 350 @ 0 <= score <= 100 @ 1 <= card <= 4 @ max_count(card) <= 2 @ n == 1 + sum(card)"
-	edges    = "n m; repeat m { u v } @ "
+	tortoise = "n m; score[n]; card[m] @ n <= 350 @ 0 <= score <= 100 @ 1 <= card <= 4 @ " +
+		"max_count(card) <= 2 @ n == 1 + sum(card)"
+	edges = "n m; repeat m { u v } @ "
 )
 
 func TestViolations(t *testing.T) {
@@ -35,39 +36,58 @@ func TestViolations(t *testing.T) {
 		{array, "2\n1 2\n\n x\n", `line 4, column 2: expected the end of the input, found "x"`},
 		{array, "2\n1 2x\n", `line 2, column 3: expected an integer for a[2], found "2x"`},
 		{array, "2\n\n1 2\n", `line 2, column 1: expected an integer for a[1], found the end of the line`},
-		{array, "1\n99999999999999999999\n", `line 2, column 1: expected a number that fits in 64 bits for a[1], found "99999999999999999999"`},
+		{array, "1\n99999999999999999999\n",
+			`line 2, column 1: expected a number that fits in 64 bits for a[1], found "99999999999999999999"`},
 		{array, "3\n1  -10 10\n", `line 2, column 4: a[2] is -10, which breaks -9 <= a <= 9`},
 		{array, "3\n1 10 -10\n", `line 2, column 3: a[2] is 10, which breaks -9 <= a <= 9`},
 		{array, "1000000000000000000\n1\n", `line 1, column 1: n is 1000000000000000000, which breaks 0 <= n <= 5`},
 		{"n; a[n]", "-1\n", `line 1, column 1: n is -1, which breaks the rule that no length is negative`},
 		{tortoise, "4 2\n0 0 0 0\n1 5\n", `line 3, column 3: card[2] is 5, which breaks 1 <= card <= 4`},
-		{tortoise, "4 2\n0 0 0 0\n1 1\n", `line 1, column 1: n is 4 and sum(card) is 2, which breaks n == 1 + sum(card)`},
-		{tortoise, "4 3\n0 0 0 0\n1 1 1\n", `line 3, column 1: max_count(card) is 3, which breaks max_count(card) <= 2`},
-		{"t; repeat t { n; a[n] } @ a <= n", "2\n1\n1\n2\n1 3\n", `line 5, column 3: a[2][2] is 3 and n[2] is 2, which breaks a <= n`},
-		{"n; a[n] @ increasing(a)", "3\n1 2 2\n", `line 2, column 5: a[2] is 2 and a[3] is 2, which breaks increasing(a)`},
-		{"n; p[n] @ permutation(p)", "3\n1 2 1\n", `line 2, column 5: p[3] is 1: it repeats an earlier one, which breaks permutation(p)`},
+		{tortoise, "4 2\n0 0 0 0\n1 1\n",
+			`line 1, column 1: n is 4 and sum(card) is 2, which breaks n == 1 + sum(card)`},
+		{tortoise, "4 3\n0 0 0 0\n1 1 1\n",
+			`line 3, column 1: max_count(card) is 3, which breaks max_count(card) <= 2`},
+		{"t; repeat t { n; a[n] } @ a <= n", "2\n1\n1\n2\n1 3\n",
+			`line 5, column 3: a[2][2] is 3 and n[2] is 2, which breaks a <= n`},
+		{"n; a[n] @ increasing(a)", "3\n1 2 2\n",
+			`line 2, column 5: a[2] is 2 and a[3] is 2, which breaks increasing(a)`},
+		{"n; p[n] @ permutation(p)", "3\n1 2 1\n",
+			`line 2, column 5: p[3] is 1: it repeats an earlier one, which breaks permutation(p)`},
 		{"n; p[n] @ permutation(p)", "2\n1 3\n", `line 2, column 3: p[2] is 3 and n is 2, which breaks permutation(p)`},
-		{edges + "tree(u, v, n)", "4 3\n1 2\n2 3\n3 1\n", `line 4, column 3: u[3] is 3 and v[3] is 1: the edge closes a cycle, which breaks tree(u, v, n)`},
+		{edges + "tree(u, v, n)", "4 3\n1 2\n2 3\n3 1\n",
+			`line 4, column 3: u[3] is 3 and v[3] is 1: the edge closes a cycle, which breaks tree(u, v, n)`},
 		{edges + "tree(u, v, n)", "3 1\n1 2\n", `line 1, column 3: m is 1 and n is 3, which breaks tree(u, v, n)`},
-		{edges + "rooted_tree(u, v, n)", "3 2\n1 2\n1 3\n", `line 3, column 3: u[2] is 1 and v[2] is 3: the vertex already has a parent, which breaks rooted_tree(u, v, n)`},
-		{edges + "simple(u, v)", "3 2\n1 2\n2 1\n", `line 3, column 3: u[2] is 2 and v[2] is 1: it repeats an earlier one, which breaks simple(u, v)`},
-		{edges + "simple(u, v)", "3 1\n2 2\n", `line 2, column 3: u[1] is 2 and v[1] is 2: the edge is a loop, which breaks simple(u, v)`},
-		{edges + "connected(u, v, n)", "3 2\n1 2\n2 1\n", `line 2, column 1: the graph is in several pieces, which breaks connected(u, v, n)`},
-		{edges + "acyclic(u, v)", "0 3\n1 2\n2 9000\n9000 1\n", `line 2, column 1: the arcs form a cycle, which breaks acyclic(u, v)`},
-		{"n; p[2..n] @ tree(p, n)", "3\n3 2\n", `line 2, column 3: p[3] is 2: the vertex is its own ancestor, which breaks tree(p, n)`},
-		{"n; p[n] @ tree(p, n)", "2\n0 0\n", `line 2, column 3: p[2] is 0: there is a root already, which breaks tree(p, n)`},
+		{edges + "rooted_tree(u, v, n)", "3 2\n1 2\n1 3\n",
+			`line 3, column 3: u[2] is 1 and v[2] is 3: the vertex already has a parent, ` +
+				`which breaks rooted_tree(u, v, n)`},
+		{edges + "simple(u, v)", "3 2\n1 2\n2 1\n",
+			`line 3, column 3: u[2] is 2 and v[2] is 1: it repeats an earlier one, which breaks simple(u, v)`},
+		{edges + "simple(u, v)", "3 1\n2 2\n",
+			`line 2, column 3: u[1] is 2 and v[1] is 2: the edge is a loop, which breaks simple(u, v)`},
+		{edges + "connected(u, v, n)", "3 2\n1 2\n2 1\n",
+			`line 2, column 1: the graph is in several pieces, which breaks connected(u, v, n)`},
+		{edges + "acyclic(u, v)", "0 3\n1 2\n2 9000\n9000 1\n",
+			`line 2, column 1: the arcs form a cycle, which breaks acyclic(u, v)`},
+		{"n; p[2..n] @ tree(p, n)", "3\n3 2\n",
+			`line 2, column 3: p[3] is 2: the vertex is its own ancestor, which breaks tree(p, n)`},
+		{"n; p[n] @ tree(p, n)", "2\n0 0\n",
+			`line 2, column 3: p[2] is 0: there is a root already, which breaks tree(p, n)`},
 		{`n; g[n][n]:string @ g in ".#"`, "2\n..\n.x\n", `line 3, column 2: g[2][2] is 'x', which breaks g in ".#"`},
 		{`n; g[n][n]:string`, "2\n..\n...\n", `line 3, column 1: expected 2 characters of g, found "..."`},
 		{"s:string @ len(s) <= 2", "abc\n", `line 1, column 1: len(s) is 3, which breaks len(s) <= 2`},
 		{"x:real(2) @ x < 0.5", "0.5\n", `line 1, column 1: x is 0.50, which breaks x < 0.5`},
 		{"x:real(2)", "0.125\n", `line 1, column 1: expected a number with at most 2 decimals for x, found "0.125"`},
 		{"x:big @ x < 10^20", "100000000000000000000\n", `line 1, column 1: len(x) is 21, which breaks x < 10^20`},
-		{"x:big @ x <= 2 * 10^20", "200000000000000000001\n", `line 1, column 1: x is out of range, which breaks x <= 2 * 10^20`},
-		{"x:big", "007\n", `line 1, column 1: len(x) is 3 and x[1] is '0', which breaks the rule that x has no leading zero`},
+		{"x:big @ x <= 2 * 10^20", "200000000000000000001\n",
+			`line 1, column 1: x is out of range, which breaks x <= 2 * 10^20`},
+		{"x:big", "007\n",
+			`line 1, column 1: len(x) is 3 and x[1] is '0', which breaks the rule that x has no leading zero`},
 		{"q; repeat q { 1 x | 2 x y } @ x <= 5", "2\n1 5\n2 6 1\n", `line 3, column 3: x[2] is 6, which breaks x <= 5`},
 		{"q; repeat q { 1 x | 2 x y }", "1\n3 5\n", `line 2, column 1: expected one of 1, 2, found "3"`},
 		{"repeat until 0 0 { a b }", "1 2\n", `line 2, column 1: expected the line "0 0", found the end of the input`},
-		{"a b @ a * b >= 0", "4000000000 4000000000\n", `line 1, column 12: a is 4000000000 and b is 4000000000: the arithmetic overflows 64 bits, which breaks a * b >= 0`},
+		{"a b @ a * b >= 0", "4000000000 4000000000\n",
+			`line 1, column 12: a is 4000000000 and b is 4000000000: the arithmetic overflows 64 bits, ` +
+				`which breaks a * b >= 0`},
 	} {
 		_, err := describe(t, test[0]).Read([]byte(test[1]))
 		if _, ok := errors.AsType[*input.Violation](err); !ok || err.Error() != test[2] {
@@ -173,7 +193,8 @@ func FuzzRead(f *testing.F) {
 func readBack(t *testing.T, d *input.Description, text []byte) {
 	c, err := d.Read(text)
 	if _, strict := d.ReadStrict(text); err != nil {
-		if v, ok := errors.AsType[*input.Violation](err); !ok || v.Message == "" || strict == nil && !strings.HasPrefix(string(text), "\ufeff") {
+		if v, ok := errors.AsType[*input.Violation](err); !ok || v.Message == "" || strict == nil &&
+			!strings.HasPrefix(string(text), "\ufeff") {
 			t.Fatalf("got %#v, and strictly %v", err, strict)
 		}
 		return

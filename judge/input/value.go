@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -75,13 +76,13 @@ func parseValue(v *expr.Var, word []byte, strict bool) (x int64, expected string
 		text, word = slices.Concat(whole, fraction, bytes.Repeat([]byte("0"), v.Places-len(fraction))), whole
 	}
 	x, err := strconv.ParseInt(string(text), 10, 64)
-	if err != nil {
-		if err.(*strconv.NumError).Err == strconv.ErrRange {
-			expected = "a number that fits in 64 bits"
-		}
+	if errors.Is(err, strconv.ErrRange) {
+		return 0, "a number that fits in 64 bits"
+	} else if err != nil {
 		return 0, expected
 	}
-	if digits := bytes.TrimPrefix(word, []byte("-")); strict && (word[0] == '+' || len(digits) > 1 && digits[0] == '0' || x == 0 && word[0] == '-') {
+	digits := bytes.TrimPrefix(word, []byte("-"))
+	if strict && (word[0] == '+' || len(digits) > 1 && digits[0] == '0' || x == 0 && word[0] == '-') {
 		return 0, "a number without a needless sign or zero"
 	}
 	return x, ""

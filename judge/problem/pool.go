@@ -67,7 +67,11 @@ func (p *Problem) programPool(index, count int) *Pool {
 		WithHint("it must print an input that depends on the seed, its last argument; for one fixed input, set count = 1")
 	pool.More = func() ([]Test, bool) {
 		g, err := p.Generator() // the description's own tests hold all of so few inputs
-		return nil, err == nil && g.All(enoughInputs) != nil
+		if err != nil {
+			return nil, false
+		}
+		_, few := g.Count(enoughInputs)
+		return nil, few
 	}
 	return pool
 }

@@ -7,8 +7,8 @@ import (
 
 func (e *Env) aggregate(n *Node, row int) int64 {
 	from, to := e.Span(n.Over, n.Dim, row)
-	if n.Graph() {
-		return e.verdict(from, e.graph(n, from, to))
+	if n.Structure != nil {
+		return e.structure(n, from, to)
 	}
 	values := e.values(n.Args[0], n.Over, from, to)
 	var x int64
@@ -34,12 +34,6 @@ func (e *Env) aggregate(n *Node, row int) int64 {
 		}
 	case Text:
 		return Fingerprint(values)
-	case Distinct:
-		columns := [][]int64{values}
-		for _, arg := range n.Args[1:] {
-			columns = append(columns, e.values(arg, n.Over, from, to))
-		}
-		return e.verdict(from, repeated(columns, false))
 	}
 	return x
 }
@@ -62,28 +56,33 @@ func (e *Env) values(n *Node, d *Dim, from, to int) []int64 {
 	return values
 }
 
-// A flaw is why a structural predicate is false. Its zero value is no flaw.
-type flaw struct {
-	row    int // counted from the first row examined; negative for none in particular
-	reason string
-}
-
-func (e *Env) verdict(from int, f flaw) int64 {
-	if e.Culprit, e.Reason = from+f.row, f.reason; f.row < 0 {
+func (e *Env) structure(n *Node, from, to int) int64 {
+	var c contents
+	for _, array := range n.Arrays() {
+		c.columns = append(c.columns, e.values(array, n.Over, from, to))
+	}
+	if vertices := n.Args[len(c.columns):]; len(vertices) > 0 {
+		c.first, c.last = e.eval(vertices[0]), e.eval(vertices[1])
+	}
+	found := n.Structure.check(c)
+	e.Culprit, e.Reason = from+found.row, found.reason
+	if found.row < 0 {
 		e.Culprit = -1
 	}
-	return truth(f.reason == "")
+	return Truth(found.reason == "")
 }
 
-func repeated(columns [][]int64, unordered bool) flaw {
+func repeatedRow(c contents) defect { return repeated(c.columns, false) }
+
+func repeated(columns [][]int64, unordered bool) defect {
 	rows := len(slices.MinFunc(columns, func(a, b []int64) int { return len(a) - len(b) }))
 	seen := NewRowSet(columns, rows, unordered)
 	for row := range rows {
 		if !seen.Add(row) {
-			return flaw{row, "it repeats an earlier one"}
+			return defect{row, "it repeats an earlier one"}
 		}
 	}
-	return flaw{}
+	return defect{}
 }
 
 func mix(hash uint64, x int64) uint64 {

@@ -30,7 +30,7 @@ func apply(op Op, a, b int64) (x int64, fault string) {
 		}
 	case Mul:
 		high, low := bits.Mul64(Magnitude(a), Magnitude(b))
-		if high != 0 || low > math.MaxInt64+uint64(truth((a < 0) != (b < 0))) {
+		if high != 0 || low > math.MaxInt64+uint64(Truth((a < 0) != (b < 0))) {
 			return 0, overflow
 		}
 		x = a * b
@@ -48,22 +48,21 @@ func apply(op Op, a, b int64) (x int64, fault string) {
 		}
 		return apply(Abs, a, 0)
 	case Abs:
-		if a < 0 {
-			return apply(Sub, 0, a)
+		if x = max(a, -a); x < 0 {
+			return 0, overflow
 		}
-		x = a
 	case LE:
-		x = truth(a <= b)
+		x = Truth(a <= b)
 	case EQ:
-		x = truth(a == b)
+		x = Truth(a == b)
 	case And:
-		x = truth(a != 0 && b != 0)
+		x = Truth(a != 0 && b != 0)
 	case Or:
-		x = truth(a != 0 || b != 0)
+		x = Truth(a != 0 || b != 0)
 	case Not:
-		x = truth(a == 0)
+		x = Truth(a == 0)
 	case Prime:
-		x = truth(big.NewInt(a).ProbablyPrime(0)) // exact below 2^64
+		x = Truth(big.NewInt(a).ProbablyPrime(0)) // exact below 2^64
 	}
 	return x, ""
 }
@@ -99,14 +98,10 @@ func power(base, exponent int64) (x int64, fault string) {
 }
 
 // Magnitude returns the absolute value of x, which always fits.
-func Magnitude(x int64) uint64 {
-	if x < 0 {
-		return -uint64(x)
-	}
-	return uint64(x)
-}
+func Magnitude(x int64) uint64 { return uint64(max(x, -x)) }
 
-func truth(b bool) int64 {
+// Truth returns 1 for true and 0 for false.
+func Truth(b bool) int64 {
 	if b {
 		return 1
 	}

@@ -67,7 +67,7 @@ func (p *parser) list(bound, link *syntax) []*syntax {
 		return items
 	}
 	formula := slices.IndexFunc(items, func(s *syntax) bool { return s.form != name })
-	if formula < 0 || between && (alike || fixed && !last.contains(first)) {
+	if formula < 0 || between && (alike || fixed && !last.has(first.equal)) {
 		commas[0][0].fail("write && in its place to start another constraint, or give each value its bounds by itself",
 			"this comma could make a list or start another constraint")
 	}
@@ -109,8 +109,6 @@ func (s *syntax) like(t *syntax) bool {
 func (s *syntax) equal(t *syntax) bool {
 	return s.form == t.form && s.text == t.text && slices.EqualFunc(s.args, t.args, (*syntax).equal)
 }
-
-func (s *syntax) contains(t *syntax) bool { return s.has(t.equal) }
 
 func (s *syntax) has(match func(*syntax) bool) bool {
 	return match(s) || slices.ContainsFunc(s.args, func(arg *syntax) bool { return arg.has(match) })

@@ -97,7 +97,7 @@ func (c *compiler) comparison(s *syntax, nested bool) *Node {
 func (t term) rounded(value term, up bool) term {
 	for t.Op == Const && value.Op != Const && t.places > value.places {
 		x, _ := apply(Div, t.Value, 10)
-		t = term{Node: Int(x + truth(up && t.Value%10 != 0)), places: t.places - 1}
+		t = term{Node: Int(x + Truth(up && t.Value%10 != 0)), places: t.places - 1}
 	}
 	return t
 }
@@ -124,27 +124,27 @@ func (c *compiler) oneOfWords(x *syntax, words []*syntax, nested bool) *Node {
 	case c.is(x, Tag) && all(quoted, number):
 		var values []int64
 		for _, word := range words {
-			if values = append(values, TagValue(word.text)); !slices.Contains(c.variable(x).Tags, TagValue(word.text)) {
+			value := TagValue(word.text)
+			if !slices.Contains(c.variable(x).Tags, value) {
 				word.fail("", "no alternative starts with %s", word.text)
 			}
+			values = append(values, value)
 		}
 		if len(values) == 1 {
 			return New(EQ, c.integer(x), Int(values[0]))
 		}
 		return Member(c.integer(x), values)
 	case c.is(x, String) && x.args == nil && long && all(quoted):
-		v, any := c.variable(x), Int(0)
+		v, either := c.variable(x), Int(0)
 		var lengths, letters []int64
 		for _, word := range words {
-			any, lengths = New(Or, any, Spells(v, word.text)), append(lengths, int64(len(word.text)))
-			for _, letter := range []byte(word.text) {
-				letters = append(letters, int64(letter))
-			}
+			either, lengths = New(Or, either, Spells(v, word.text)), append(lengths, int64(len(word.text)))
+			letters = append(letters, Codes(word.text)...)
 		}
 		if !nested && letters != nil {
 			c.implied = append(c.implied, Member(v.Dim.Len, lengths), Member(Value(v), letters))
 		}
-		return any
+		return either
 	}
 	return nil
 }
@@ -172,7 +172,7 @@ func (c *compiler) member(s *syntax, nested bool) *Node {
 		return c.oneOfWords(x, tags, nested)
 	case list.form == quoted:
 		if t := c.typeOf(x); t == numberType || t == textType {
-			x.fail("an alphabet is for a value with a type, as in s[n]:string or c:char", "%s is %v, not a character", c.source(x), t)
+			x.fail("give it a type, as in s[n]:string or c:char", "%s is %v, not a character", c.source(x), t)
 		}
 		return Member(c.integer(x), alphabet(list))
 	case !list.is("{"):
@@ -184,7 +184,8 @@ func (c *compiler) member(s *syntax, nested bool) *Node {
 	nodes, _ := c.align(append([]*syntax{x}, list.args...)...)
 	var set []int64
 	for i, n := range nodes[1:] {
-		if c.comparable(list.args[i], x, list.args[i]); n.Op != Const {
+		c.comparable(list.args[i], x, list.args[i])
+		if n.Op != Const {
 			list.args[i].fail("write x == a || x == b", "a set holds only constants")
 		}
 		set = append(set, n.Value)
@@ -199,7 +200,7 @@ func (c *compiler) checkTypes(s *syntax) {
 		case arg.calls("text") && !s.is("==", "!=", "in") && !s.calls("distinct", "max_count"):
 			arg.fail("", "text can only be compared with == or !=, or counted by distinct or max_count")
 		case s.calls("sum", "abs", "gcd", "prime") && c.typeOf(arg) == characterType:
-			arg.fail("write count(s == '1'), or s - '0' for the value of a digit", "%s is a character, not a number", c.source(arg))
+			arg.fail("write count(s == '1') or sum(s - '0')", "%s is a character, not a number", c.source(arg))
 		}
 	}
 }

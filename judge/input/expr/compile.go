@@ -124,82 +124,6 @@ func (c *compiler) rule(s *syntax) (err *Error) {
 	return nil
 }
 
-func (c *compiler) isIndex(s *syntax) bool {
-	return s.form == name && len(s.text) == 1 && strings.Contains("ijk", s.text) && c.schema.Named(s.text) == nil
-}
-
-// A subscript is a use of an index, such as the i in a[i+1].
-type subscript struct {
-	v      *Var
-	dim    *Dim
-	offset int64
-}
-
-// position returns what an index with these uses stands for. It runs over the
-// array that is generated last.
-func position(uses []subscript) *Node {
-	owner := slices.MaxFunc(uses, func(a, b subscript) int {
-		return cmp.Or(int(truth(b.v.Hidden)-truth(a.v.Hidden)), a.v.ID-b.v.ID)
-	})
-	plain := slices.DeleteFunc(slices.Clone(uses), func(u subscript) bool { return u.offset != 0 })
-	own := slices.ContainsFunc(plain, func(u subscript) bool { return u.dim == owner.dim })
-	// In b[i] == a[i-1] the index must reach every element of a, whatever a's own indices are.
-	if !own && (len(plain) > 0 || 0 < owner.offset && owner.offset < owner.dim.Base) {
-		return Plus(Position(owner.dim), -owner.offset)
-	}
-	return Position(owner.dim)
-}
-
-// bind decides which dimension each index runs over: that of an array which it
-// subscripts, or else the innermost in use.
-func (c *compiler) bind(s *syntax) {
-	c.indices = map[string]*Node{}
-	uses := map[string][]subscript{}
-	var deepest *Dim
-	s.walk(func(t *syntax) {
-		if t.form != name || c.isIndex(t) {
-			return
-		}
-		v := c.variable(t)
-		deepest = innermost(deepest, []*Node{Value(v)})
-		d := v.Dim
-		for range unindexed(t, v) {
-			d = d.Parent
-		}
-		for i := len(t.args) - 1; i >= 0 && d.Parent != nil; i, d = i-1, d.Parent {
-			index, offset := t.args[i], int64(0)
-			if index.is("+", "-") && index.args[1].form == number {
-				if offset = literal(index.args[1]).Value; index.is("-") {
-					offset = -offset
-				}
-				index = index.args[0]
-			}
-			if c.isIndex(index) {
-				uses[index.text] = append(uses[index.text], subscript{v, d, offset})
-			}
-		}
-	})
-	for index, list := range uses {
-		c.indices[index] = position(list)
-	}
-	s.walk(func(t *syntax) {
-		if !c.isIndex(t) {
-			return
-		}
-		if c.indices[t.text] == nil && deepest != nil && deepest.Parent != nil {
-			if deepest.Choice {
-				deepest = deepest.Parent
-			}
-			c.indices[t.text] = Position(deepest)
-		}
-		for other, position := range c.indices {
-			if mine := c.indices[t.text]; mine != nil && other != t.text && position.Dim == mine.Dim {
-				t.fail("use distinct or sorted, or compare a[i] with a[i+1]", "two indices run over the same array")
-			}
-		}
-	})
-}
-
 func (c *compiler) variable(s *syntax) *Var {
 	if s.form != name {
 		s.fail("", "expected a name from the format")
@@ -224,10 +148,7 @@ func (s *Schema) names() string {
 			names = append(names, v.Name)
 		}
 	}
-	if len(names) == 0 {
-		return "the format defines no name before this"
-	}
-	return "the format defines " + List(names)
+	return "the format defines " + cmp.Or(List(names), "no name before this")
 }
 
 // List joins words as a sentence does: "a, b and c".
@@ -239,11 +160,11 @@ func List(words []string) string {
 }
 
 func (c *compiler) condition(s *syntax) *Node {
-	t := c.term(s)
-	if source := c.source(s); len(source) == 3 && strings.Trim(source, "0123456789") == "" {
+	t, source := c.term(s), c.source(s)
+	if len(source) == 3 && strings.Trim(source, "0123456789") == "" {
 		s.fail("a comma ends a constraint; write thousands as in 100_000 or 10^5", "%s is not a condition", source)
 	} else if !t.boolean {
-		s.fail(fmt.Sprintf("compare it with something, as in %s <= 100", c.source(s)), "%s is not a condition", c.source(s))
+		s.fail("compare it with something, as in "+source+" <= 100", "%s is not a condition", source)
 	}
 	return t.Node
 }
@@ -317,7 +238,7 @@ func (c *compiler) scale(list []*syntax, terms []term) (nodes []*Node, places in
 // Deeper in a formula, a quotient of variables is taken to be meant so.
 func (c *compiler) checkExact(s *syntax) {
 	if s.is("/") && !New(Mod, c.integer(s.args[0]), c.integer(s.args[1])).Is(0) {
-		s.fail("write a decimal such as 0.5, or multiply both sides", "%s rounds down, which a real beside it does not", c.source(s))
+		s.fail("write a decimal such as 0.5, or multiply both sides", "%s rounds down, beside a real", c.source(s))
 	}
 	for i := 0; i < len(s.args) && s.is("+", "-", "*"); i++ {
 		if !s.args[i].is("/") || !s.args[i].varies() {
@@ -325,6 +246,8 @@ func (c *compiler) checkExact(s *syntax) {
 		}
 	}
 }
+
+var operations = map[string]Op{"+": Add, "-": Sub, "/": Div, "%": Mod, "&&": And, "||": Or, "min": Min, "max": Max}
 
 func (c *compiler) term(s *syntax) term {
 	nested := c.nested
@@ -334,7 +257,7 @@ func (c *compiler) term(s *syntax) term {
 		return literal(s)
 	case quoted:
 		if len(s.text) != 1 {
-			s.fail("a word can be compared with a tag or a whole string, by == or !=", "%s is not one character", c.source(s))
+			s.fail("a word can only equal a tag or a whole string", "%s is not one character", c.source(s))
 		}
 		return term{Node: Int(int64(s.text[0]))}
 	case name:
@@ -345,7 +268,7 @@ func (c *compiler) term(s *syntax) term {
 	switch s.text {
 	case "+", "-":
 		args, places := c.align(s.args...)
-		return term{Node: c.apply(s, map[string]Op{"+": Add, "-": Sub}[s.text], args...), places: places}
+		return term{Node: c.apply(s, operations[s.text], args...), places: places}
 	case "*":
 		a, b := c.term(s.args[0]), c.term(s.args[1])
 		if a.places+b.places > 0 {
@@ -353,7 +276,7 @@ func (c *compiler) term(s *syntax) term {
 		}
 		return term{Node: c.apply(s, Mul, a.Node, b.Node), places: a.places + b.places}
 	case "/", "%":
-		return term{Node: c.apply(s, map[string]Op{"/": Div, "%": Mod}[s.text], c.integer(s.args[0]), c.integer(s.args[1]))}
+		return term{Node: c.apply(s, operations[s.text], c.integer(s.args[0]), c.integer(s.args[1]))}
 	case "^":
 		base, exponent := c.term(s.args[0]), c.integer(s.args[1])
 		if exponent.Op == Const && exponent.Value < 0 {
@@ -382,10 +305,8 @@ func (c *compiler) logic(s *syntax, nested bool) *Node {
 	switch s.text {
 	case "!":
 		return New(Not, c.condition(s.args[0]))
-	case "&&":
-		return c.apply(s, And, c.condition(s.args[0]), c.condition(s.args[1]))
-	case "||":
-		return c.apply(s, Or, c.condition(s.args[0]), c.condition(s.args[1]))
+	case "&&", "||":
+		return c.apply(s, operations[s.text], c.condition(s.args[0]), c.condition(s.args[1]))
 	case "->":
 		when := c.condition(s.args[0])
 		c.presume(s.args[0], when, "", "%s is never true, so the constraint never applies")
@@ -394,45 +315,6 @@ func (c *compiler) logic(s *syntax, nested bool) *Node {
 		return c.member(s, nested)
 	}
 	return c.comparison(s, nested)
-}
-
-func (c *compiler) reference(s *syntax) term {
-	if position := c.indices[s.text]; position != nil && c.isIndex(s) && s.args == nil {
-		return term{Node: position}
-	}
-	v := c.variable(s)
-	if c.isBig(s) {
-		s.fail("", "a big integer can only be compared with a constant or with another one")
-	}
-	// The indices that a grid is given are its first ones, so g[1] is a row.
-	outer, indices := v.Dim, make([]*Node, len(s.args)+unindexed(s, v))
-	dims := make([]*Dim, len(indices))
-	for i := range slices.Backward(indices) {
-		if outer.Parent == nil || outer.Choice {
-			s.fail("", "%s has too many indices", s.text)
-		}
-		dims[i], indices[i], outer = outer, Position(outer), outer.Parent
-	}
-	for i, arg := range s.args {
-		d, index := dims[i], c.integer(arg)
-		indices[i] = index
-		inRange := New(LE, Int(d.Base), index)
-		if outer.Within(d.Len.Dim) { // else the length is that of another row
-			inRange = New(And, inRange, New(LE, index, Plus(d.Len, d.Base-1)))
-		}
-		hint := fmt.Sprintf("the first index of %s is %d; a format such as a[0..n-1] gives another", s.text, d.Base)
-		c.presume(s, inRange, hint, "%s is never in range, so the constraint never applies")
-	}
-	c.related(s, append(indices, Position(outer))...)
-	return term{Node: Element(v, indices...), places: v.Places}
-}
-
-// unindexed returns how many of a grid's dimensions are left after the indices in s.
-func unindexed(s *syntax, v *Var) int {
-	if s.args == nil {
-		return 0
-	}
-	return max(v.Rank-len(s.args), 0)
 }
 
 // presume records a premise. The message is a format for the text of s.

@@ -74,7 +74,7 @@ func (e *Env) Holds(n *Node) bool {
 // leaves it current, or returns -1.
 func (e *Env) Broken(n *Node) int {
 	if n.Dim == nil {
-		return int(truth(!e.Holds(n))) - 1
+		return int(Truth(!e.Holds(n))) - 1
 	}
 	rows := e.Rows(n.Dim)
 	for row := e.skipLegal(n); row < rows; row++ {
@@ -141,26 +141,26 @@ func (e *Env) eval(n *Node) int64 {
 	case Pos:
 		return n.Dim.Base + int64(e.At[n.Dim.ID]-e.Starts[n.Dim.ID][e.At[n.Dim.Parent.ID]])
 	case LE:
-		return truth(e.eval(n.Args[0]) <= e.eval(n.Args[1]))
+		return Truth(e.eval(n.Args[0]) <= e.eval(n.Args[1]))
 	case EQ:
-		return truth(e.eval(n.Args[0]) == e.eval(n.Args[1]))
+		return Truth(e.eval(n.Args[0]) == e.eval(n.Args[1]))
 	case And:
-		return truth(e.eval(n.Args[0]) != 0 && e.eval(n.Args[1]) != 0)
+		return Truth(e.eval(n.Args[0]) != 0 && e.eval(n.Args[1]) != 0)
 	case Or:
-		return truth(e.eval(n.Args[0]) != 0 || e.eval(n.Args[1]) != 0)
+		return Truth(e.eval(n.Args[0]) != 0 || e.eval(n.Args[1]) != 0)
 	case Not:
-		return truth(e.eval(n.Args[0]) == 0)
+		return Truth(e.eval(n.Args[0]) == 0)
 	case Abs, Prime:
 		return e.apply(n.Op, e.eval(n.Args[0]), 0)
 	case In:
 		_, found := slices.BinarySearch(n.Set, e.eval(n.Args[0]))
-		return truth(found)
+		return Truth(found)
 	case Compare:
 		a, b := e.Digits(n.Args[0]), e.Digits(n.Args[1])
 		return int64(cmp.Or(cmp.Compare(len(a), len(b)), slices.Compare(a, b)))
 	}
 	if n.Aggregate() {
-		return e.remembered(n)
+		return e.memoised(n)
 	}
 	return e.apply(n.Op, e.eval(n.Args[0]), e.eval(n.Args[1]))
 }
@@ -205,7 +205,7 @@ func (e *Env) Digits(n *Node) []int64 {
 	return e.Columns[n.Var.ID][from:to]
 }
 
-func (e *Env) remembered(n *Node) int64 {
+func (e *Env) memoised(n *Node) int64 {
 	i := slices.IndexFunc(e.memos, func(m memo) bool { return m.node == n })
 	if i < 0 {
 		i, e.memos = len(e.memos), append(e.memos, memo{node: n, row: -1})

@@ -1,86 +1,58 @@
 package expr
 
-import "slices"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
-const functionNames = "the functions are abs, gcd, prime, min, max, len, sum, count, max_count, text, distinct, permutation, " +
-	"sorted, increasing, decreasing, non_increasing, tree, rooted_tree, simple, connected and acyclic"
-
-func isPredicate(name string) bool {
-	return slices.Contains([]string{"prime", "distinct", "permutation", "sorted", "non_decreasing", "increasing",
-		"decreasing", "non_increasing", "tree", "rooted_tree", "simple", "connected", "acyclic"}, name)
+// signatures has the functions other than the structures, with examples of their arguments; nil is any number.
+var signatures = map[string][]string{
+	"abs": {"x"}, "gcd": {"a", "b"}, "prime": {"x"}, "min": nil, "max": nil,
+	"len": {"a"}, "sum": {"a"}, "count": {"a == 1"}, "max_count": {"a"}, "text": {"s"},
 }
 
-// call compiles a function. Unless it is nested, a predicate also states the
-// bounds that it implies, which is all that the generator knows of them.
+var aggregates = map[string]Op{"sum": Sum, "min": Least, "max": Greatest, "max_count": MaxCount, "text": Text}
+
+func isPredicate(name string) bool { return name == "prime" || len(structuresNamed(name)) > 0 }
+
+// call compiles a function.
 func (c *compiler) call(s *syntax, nested bool) term {
-	arity := func(least, most int, usage string) {
-		if len(s.args) < least || len(s.args) > most {
-			s.fail("write "+s.text+usage, "wrong number of arguments for %s", s.text)
-		}
+	if wanted, known := signatures[s.text]; !known {
+		return term{Node: c.structure(s, nested), boolean: true}
+	} else if wanted != nil && len(wanted) != len(s.args) {
+		s.fail("write "+s.text+"("+strings.Join(wanted, ", ")+")", "wrong number of arguments for %s", s.text)
 	}
+	arg := s.args[0]
 	switch s.text {
 	case "abs":
-		arity(1, 1, "(x)")
-		t := c.term(s.args[0])
+		t := c.term(arg)
 		return term{Node: c.apply(s, Abs, t.Node), places: t.places}
 	case "gcd":
-		arity(2, 2, "(a, b)")
-		return term{Node: c.apply(s, GCD, c.integer(s.args[0]), c.integer(s.args[1]))}
+		return term{Node: c.apply(s, GCD, c.integer(arg), c.integer(s.args[1]))}
 	case "prime":
-		arity(1, 1, "(x)")
-		return term{Node: New(Prime, c.integer(s.args[0])), boolean: true}
+		return term{Node: New(Prime, c.integer(arg)), boolean: true}
 	case "min", "max":
 		args, places := c.align(s.args...)
 		if len(args) == 1 {
-			return term{Node: c.reduce(s, map[string]Op{"min": Least, "max": Greatest}[s.text], args...), places: places}
+			return term{Node: c.reduce(s, aggregates[s.text], args...), places: places}
 		}
-		n := args[0]
-		for _, arg := range args[1:] {
-			n = c.apply(s, map[string]Op{"min": Min, "max": Max}[s.text], n, arg)
-		}
-		return term{Node: n, places: places}
+		c.related(s, args...)
+		return term{Node: Fold(operations[s.text], args), places: places}
 	case "len":
-		arity(1, 1, "(a)")
-		if arg := s.args[0]; arg.form == call { // len(len(s)) counts the strings
+		if arg.form == call { // len(len(s)) counts the strings
 			if d := c.term(arg).Dim; d != nil && d.Parent != nil && !d.Choice {
 				return term{Node: d.Len}
 			}
 		}
-		return term{Node: c.sequence(s.args[0]).Dim.Len}
+		return term{Node: c.sequence(arg).Dim.Len}
 	case "sum":
-		arity(1, 1, "(a)")
-		t := c.term(s.args[0])
+		t := c.term(arg)
 		return term{Node: c.reduce(s, Sum, t.Node), places: t.places}
 	case "count":
-		arity(1, 1, "(a == 1)")
-		return term{Node: c.reduce(s, Sum, c.condition(s.args[0]))}
-	case "max_count", "text":
-		arity(1, 1, "(a)")
-		return term{Node: c.reduce(s, map[string]Op{"max_count": MaxCount, "text": Text}[s.text], c.term(s.args[0]).Node)}
-	case "distinct":
-		args, _ := c.align(s.args...)
-		return term{Node: c.reduce(s, Distinct, args...), boolean: true}
-	case "sorted", "non_decreasing", "increasing", "decreasing", "non_increasing":
-		arity(1, 1, "(a)")
-		return term{Node: c.ordered(s, nested), boolean: true}
-	case "permutation":
-		arity(1, 2, "(p) or permutation(p, 0..n-1)")
-	case "simple", "acyclic":
-		arity(2, 3, "(u, v, n)")
-	case "tree":
-		arity(2, 3, "(u, v, n) for edges or tree(p, n) for parents")
-	case "connected", "rooted_tree":
-		arity(3, 3, "(u, v, n)")
-	default:
-		s.fail(functionNames, "unknown function %q", s.text)
+		return term{Node: c.reduce(s, Sum, c.condition(arg))}
 	}
-	if nested {
-		s.fail("", "%s must be a constraint by itself", s.text)
-	}
-	if s.text == "permutation" {
-		return term{Node: c.permutation(s), boolean: true}
-	}
-	return term{Node: c.graph(s), boolean: true}
+	return term{Node: c.reduce(s, aggregates[s.text], c.term(arg).Node)}
 }
 
 func (c *compiler) reduce(s *syntax, op Op, args ...*Node) *Node {
@@ -105,75 +77,69 @@ func (c *compiler) sequence(s *syntax) *Var {
 	return v
 }
 
-// ordered compiles sorted(a) and its kin as a rule between neighbours.
-func (c *compiler) ordered(s *syntax, nested bool) *Node {
-	v := c.sequence(s.args[0])
-	if v.Kind == Big {
-		s.fail("", "a big integer can only be compared with a constant or with another one")
-	}
-	low, high := Element(v, Plus(Position(v.Dim), -1)), Value(v)
-	if s.text == "decreasing" || s.text == "non_increasing" {
-		low, high = high, low
-	}
-	if s.text == "increasing" || s.text == "decreasing" {
-		low = Plus(low, 1)
-	}
-	if nested {
-		return New(EQ, Reduce(Sum, v.Dim, New(Not, New(LE, low, high))), Int(0))
-	}
-	return New(LE, low, high)
-}
-
-// labels compiles the range that the columns' values lie in, and states that they do.
-func (c *compiler) labels(s *syntax, columns ...*Node) (first, last, count *Node) {
-	first, last = c.interval(s)
-	if outer := columns[0].Dim.Outer(); !outer.Within(first.Dim) || !outer.Within(last.Dim) {
-		s.fail("", "%s must be the same for every row", c.source(s))
-	}
-	for _, column := range columns {
-		c.implied = append(c.implied, New(LE, first, column), New(LE, column, last))
-	}
-	return first, last, Plus(New(Sub, last, first), 1)
-}
-
-func (c *compiler) permutation(s *syntax) *Node {
-	p := Value(c.sequence(s.args[0]))
-	if len(s.args) == 1 {
-		c.implied = append(c.implied, New(LE, Int(1), p), New(LE, p, p.Dim.Len))
-	} else {
-		_, _, count := c.labels(s.args[1], p)
-		c.implied = append(c.implied, New(EQ, p.Dim.Len, count))
-	}
-	return Reduce(Distinct, p.Dim, p)
-}
-
-func (c *compiler) graph(s *syntax) *Node {
-	u := Value(c.sequence(s.args[0]))
-	edges := u.Dim.Len
-	if s.text == "tree" && len(s.args) == 2 {
-		first, last, count := c.labels(s.args[1], u)
-		if edges.Equal(count) { // the root is listed too, with the parent first-1
-			c.implied[0] = New(LE, Plus(first, -1), u)
-			c.implied = append(c.implied, New(LE, Int(1), count))
-		} else {
-			c.implied = append(c.implied, New(EQ, edges, Plus(count, -1)))
+// lookUp returns the structure that s calls.
+func lookUp(s *syntax) *Structure {
+	var usages []string
+	for _, entry := range structuresNamed(s.text) {
+		if entry.takes(len(s.args)) {
+			return entry
 		}
-		return Reduce(Parents, u.Dim, u, first, last)
+		usages = append(usages, entry.usage)
 	}
-	v := Value(c.sequence(s.args[1]))
-	if u.Dim != v.Dim || u.Var == v.Var {
-		s.fail("", "the ends of an edge must be two values of the same row")
+	if usages != nil {
+		s.fail("write "+strings.Join(usages, " or "), "wrong number of arguments for %s", s.text)
 	}
-	op := map[string]Op{"simple": Simple, "acyclic": Acyclic, "connected": Connected, "tree": Tree, "rooted_tree": Rooted}[s.text]
-	if len(s.args) == 2 {
-		return Reduce(op, u.Dim, u, v)
+	names := slices.Sorted(maps.Keys(signatures))
+	for _, entry := range structures {
+		names = append(names, entry.name())
 	}
-	first, last, count := c.labels(s.args[2], u, v)
-	switch op {
-	case Connected:
-		c.implied = append(c.implied, New(LE, Plus(count, -1), edges))
-	case Tree, Rooted:
-		c.implied = append(c.implied, New(EQ, edges, Plus(count, -1)))
+	s.fail("the functions are "+List(slices.Compact(names)), "unknown function %q", s.text)
+	return nil
+}
+
+// structure compiles a call of a [Structure], and states the rules that it implies.
+func (c *compiler) structure(s *syntax, nested bool) *Node {
+	entry := lookUp(s)
+	if nested && entry.implies != nil {
+		s.fail("", "%s must be a constraint by itself", s.text)
 	}
-	return Reduce(op, u.Dim, u, v, first, last)
+	o := c.operands(s, entry.arrays)
+	if entry.implies != nil {
+		c.implied = append(c.implied, entry.implies(o)...)
+	}
+	if entry.neighbours != nil {
+		a := o.arrays[0]
+		rule := entry.neighbours(Element(a.Var, Plus(Position(a.Dim), -1)), a)
+		if nested {
+			return New(EQ, Reduce(Sum, a.Dim, New(Not, rule)), Int(0))
+		}
+		return rule
+	}
+	n := c.reduce(s, Structured, o.arrays...)
+	n.Structure = entry
+	if n.Has(Graph) && o.first != nil {
+		n.Args = append(n.Args, o.first, o.last)
+	}
+	return n
+}
+
+func (c *compiler) operands(s *syntax, arrays int) (o operands) {
+	if arrays == 0 {
+		o.arrays, _ = c.align(s.args...)
+		return o
+	}
+	for i, arg := range s.args[:arrays] {
+		c.sequence(arg)
+		o.arrays = append(o.arrays, c.term(arg).Node)
+		if a, b := o.arrays[0], o.arrays[i]; i > 0 && (a.Dim != b.Dim || a.Var == b.Var) {
+			s.fail("", "the ends of an edge must be two values of the same row")
+		}
+	}
+	if len(s.args) > arrays {
+		o.first, o.last = c.interval(s.args[arrays])
+		if outer := o.arrays[0].Dim.Outer(); !outer.Within(o.first.Dim) || !outer.Within(o.last.Dim) {
+			s.args[arrays].fail("", "%s must be the same for every row", c.source(s.args[arrays]))
+		}
+	}
+	return o
 }

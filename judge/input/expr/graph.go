@@ -2,60 +2,61 @@ package expr
 
 import "slices"
 
-func (e *Env) graph(n *Node, from, to int) flaw {
-	u := e.Columns[n.Args[0].Var.ID][from:to]
-	if n.Op == Parents {
-		return parentsFlaw(u, e.eval(n.Args[1]), e.eval(n.Args[2]))
-	}
-	v := e.Columns[n.Args[1].Var.ID][from:to]
-	switch n.Op {
-	case Simple:
-		for row := range u {
-			if u[row] == v[row] {
-				return flaw{row, "the edge is a loop"}
-			}
+func simpleDefect(c contents) defect {
+	for row, u := range c.columns[0] {
+		if u == c.columns[1][row] {
+			return defect{row, "the edge is a loop"}
 		}
-		return repeated([][]int64{u, v}, true)
-	case Acyclic:
-		return cycleFlaw(u, v)
 	}
-	first, last := e.eval(n.Args[2]), e.eval(n.Args[3])
+	return repeated(c.columns, true)
+}
+
+func treeDefect(c contents) defect {
+	if uint64(c.last-c.first) == uint64(len(c.columns[0])) && isTree(c.columns[0], c.columns[1], c.first, c.last) {
+		return defect{}
+	}
+	return connectionDefect(c, false)
+}
+
+func rootedTreeDefect(c contents) defect {
+	found := connectionDefect(c, false)
+	if twice := repeated(c.columns[:1], false); twice.reason != "" && found.reason == "" {
+		return defect{twice.row, "the vertex already has a parent"}
+	}
+	return found
+}
+
+// connectionDefect checks that the edges join all the vertices.
+func connectionDefect(c contents, cyclesAllowed bool) defect {
+	u, v, first, last := c.columns[0], c.columns[1], c.first, c.last
 	if last < first {
-		return flaw{}
+		return defect{}
 	}
 	// Comparing sizes first keeps the memory used in proportion to the input.
 	if uint64(last-first) > uint64(len(u)) {
-		return flaw{-1, "there are too few edges"}
-	}
-	if n.Op == Tree && peels(u, v, first, last) {
-		return flaw{}
+		return defect{-1, "there are too few edges"}
 	}
 	parts, left := NewPartition(int(last-first)+1), last-first
 	for row := range u {
 		switch {
 		case min(u[row], v[row]) < first || max(u[row], v[row]) > last:
-			return flaw{row, "there is no such vertex"}
+			return defect{row, "there is no such vertex"}
 		case parts.Join(int(u[row]-first), int(v[row]-first)):
 			left--
-		case n.Op != Connected:
-			return flaw{row, "the edge closes a cycle"}
+		case !cyclesAllowed:
+			return defect{row, "the edge closes a cycle"}
 		}
 	}
 	if left > 0 {
-		return flaw{-1, "the graph is in several pieces"}
+		return defect{-1, "the graph is in several pieces"}
 	}
-	if n.Op == Rooted {
-		if f := repeated([][]int64{u}, false); f.reason != "" {
-			return flaw{f.row, "the vertex already has a parent"}
-		}
-	}
-	return flaw{}
+	return defect{}
 }
 
-// peels reports whether the edges form a tree, by removing leaves. It cannot say
+// isTree reports whether the edges form a tree, by removing leaves. It cannot say
 // which edge is at fault, but its memory accesses do not wait for one another as
 // those of union-find do, which makes it about twice as fast on a large tree.
-func peels(u, v []int64, first, last int64) bool {
+func isTree(u, v []int64, first, last int64) bool {
 	// The one neighbour of a leaf is the exclusive or of all it has left.
 	vertices := make([]struct{ degree, neighbours int32 }, last-first+1)
 	for row := range u {
@@ -88,36 +89,37 @@ func peels(u, v []int64, first, last int64) bool {
 	return left == 0 && len(u) == len(vertices)-1
 }
 
-// parentsFlaw checks the parents of the vertices after the first, or of all
+// parentsDefect checks the parents of the vertices after the first, or of all
 // vertices, with first-1 as the parent of the root.
-func parentsFlaw(parents []int64, first, last int64) flaw {
-	roots := 0
+func parentsDefect(c contents) defect {
+	parents, first, last, roots := c.columns[0], c.first, c.last, 0
 	if last-first+1 == int64(len(parents)) {
 		first, roots = first-1, 1
 	}
 	if last-first != int64(len(parents)) {
-		return flaw{-1, "the number of parents is wrong"}
+		return defect{-1, "the number of parents is wrong"}
 	}
 	parts := NewPartition(len(parents) + 1)
 	for row, parent := range parents {
 		switch {
 		case parent < first || parent > last:
-			return flaw{row, "there is no such vertex"}
+			return defect{row, "there is no such vertex"}
 		case !parts.Join(row+1, int(parent-first)):
-			return flaw{row, "the vertex is its own ancestor"}
+			return defect{row, "the vertex is its own ancestor"}
 		case parent == first && roots > 0:
 			if roots++; roots > 2 {
-				return flaw{row, "there is a root already"}
+				return defect{row, "there is a root already"}
 			}
 		}
 	}
-	return flaw{}
+	return defect{}
 }
 
-// cycleFlaw removes vertices that no arc enters, until none or a cycle is left.
-func cycleFlaw(u, v []int64) flaw {
+// cycleDefect removes vertices that no arc enters, until none or a cycle is left.
+func cycleDefect(c contents) defect {
+	u, v := c.columns[0], c.columns[1]
 	if len(u) == 0 {
-		return flaw{}
+		return defect{}
 	}
 	ends := slices.Concat(u, v)
 	lo, hi := slices.Min(ends), slices.Max(ends)
@@ -150,9 +152,9 @@ func cycleFlaw(u, v []int64) flaw {
 		}
 	}
 	if len(free) < len(entering) {
-		return flaw{-1, "the arcs form a cycle"}
+		return defect{-1, "the arcs form a cycle"}
 	}
-	return flaw{}
+	return defect{}
 }
 
 // A Partition is a union-find structure. An entry is the element's parent, or

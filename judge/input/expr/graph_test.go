@@ -15,7 +15,7 @@ func TestPeelingAgreesWithUnionFind(t *testing.T) {
 		for i := range u {
 			tree = parts.Join(int(u[i]), int(v[i])) && tree
 		}
-		if peels(u, v, 1, int64(n)) != tree {
+		if isTree(u, v, 1, int64(n)) != tree {
 			t.Fatalf("peeling does not say %v", tree)
 		}
 	})

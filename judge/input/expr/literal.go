@@ -34,8 +34,8 @@ func literal(s *syntax) term {
 }
 
 var (
-	// notAlphabet matches a regular expression, or two characters with a separator.
-	notAlphabet = regexp.MustCompile(`^\^?\[.*\w.*\]|^\\[dws]|^\w(-\w)?[,|/]\w(-\w)?$`)
+	// notAlphabet matches nothing at all, a regular expression, or two characters with a separator.
+	notAlphabet = regexp.MustCompile(`^$|^\^?\[.*\w.*\]|^\\[dws]|^\w(-\w)?[,|/]\w(-\w)?$`)
 	// naturalRange matches the ends of a range that holds no surprise, as A-z and +-/ do.
 	naturalRange = regexp.MustCompile(`\d\d|[a-z]{2}|[A-Z]{2}|!.|.~`)
 )
@@ -43,7 +43,7 @@ var (
 // alphabet expands "a-z_" into character codes. A dash at either end is itself.
 func alphabet(s *syntax) []int64 {
 	if notAlphabet.MatchString(s.text) {
-		s.fail(`list the characters with nothing around or between them, as in "a-z" or "01"`, "%q is not an alphabet", s.text)
+		s.fail(`list only the characters, as in "a-z" or "01"`, "%q is not an alphabet", s.text)
 	}
 	var set []int64
 	for text := s.text; text != ""; text = text[1:] {
@@ -52,7 +52,8 @@ func alphabet(s *syntax) []int64 {
 			last, text = text[2], text[2:]
 		}
 		if first <= ' ' || last > '~' || first > last || first < last && !naturalRange.Match([]byte{first, last}) {
-			s.fail("use visible ASCII characters and ranges such as a-z; put a dash first or last to mean itself", "%q is not an alphabet", s.text)
+			s.fail("use visible ASCII characters and ranges such as a-z; put a dash first or last to mean itself",
+				"%q is not an alphabet", s.text)
 		}
 		for c := first; c <= last; c++ {
 			if slices.Contains(set, int64(c)) {
@@ -61,15 +62,18 @@ func alphabet(s *syntax) []int64 {
 			set = append(set, int64(c))
 		}
 	}
-	if set == nil {
-		s.fail("", "the alphabet is empty")
-	}
 	return set
 }
 
-func (c *compiler) isBig(s *syntax) bool {
-	return s.args == nil && c.is(s, Big)
+// Codes returns the bytes of text as values.
+func Codes(text string) (codes []int64) {
+	for _, c := range []byte(text) {
+		codes = append(codes, int64(c))
+	}
+	return codes
 }
+
+func (c *compiler) isBig(s *syntax) bool { return s.args == nil && c.is(s, Big) }
 
 // compareBig turns a comparison of big integers into one of small ones.
 func (c *compiler) compareBig(s *syntax, op string, sides []*syntax, nested bool) ([]*Node, string) {
@@ -88,10 +92,7 @@ func (c *compiler) compareBig(s *syntax, op string, sides []*syntax, nested bool
 		if x.Sign() < 0 {
 			side.fail("", "a big integer is never negative")
 		}
-		numbers[i] = &Node{Op: Digits}
-		for _, digit := range x.String() {
-			numbers[i].Set = append(numbers[i].Set, int64(digit))
-		}
+		numbers[i] = &Node{Op: Digits, Set: Codes(x.String())}
 		lengths[i] = Int(int64(len(numbers[i].Set)))
 	}
 	order := &Node{Op: Compare, Args: numbers[:], Dim: c.related(s, numbers[:]...)}

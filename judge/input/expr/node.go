@@ -39,16 +39,8 @@ const (
 	Least
 	Greatest
 	MaxCount
-	Text // a number that stands for the whole sequence
-	Distinct
-	// The graph predicates take the two ends of an edge, then the first and
-	// last vertex if they need them. Parents has one column in place of two.
-	Simple
-	Acyclic
-	Connected
-	Tree
-	Rooted
-	Parents
+	Text       // a number that stands for the whole sequence
+	Structured // whether Structure holds of its arrays; a graph has its first and last vertex after them
 )
 
 // A Node is an immutable expression over the variables of a schema.
@@ -60,6 +52,8 @@ type Node struct {
 	Set   []int64 // ascending, for In
 	Dim   *Dim    // the innermost dimension that the value varies with; nil for a constant
 	Over  *Dim
+
+	Structure *Structure
 }
 
 // Int returns the constant x.
@@ -73,6 +67,12 @@ func Position(d *Dim) *Node { return &Node{Op: Pos, Dim: d} }
 
 // Plus returns n + c.
 func Plus(n *Node, c int64) *Node { return New(Add, n, Int(c)) }
+
+// AtMost returns whether a <= b.
+func AtMost(a, b *Node) *Node { return New(LE, a, b) }
+
+// Equals returns whether v is x at the current row.
+func (v *Var) Equals(x int64) *Node { return New(EQ, Value(v), Int(x)) }
 
 // Member returns whether n is in the set.
 func Member(n *Node, set []int64) *Node {
@@ -104,6 +104,15 @@ func New(op Op, args ...*Node) *Node {
 		return simpler
 	}
 	return &Node{Op: op, Args: args, Dim: innermost(nil, args)}
+}
+
+// Fold joins one or more nodes with a binary operator, from the left.
+func Fold(op Op, nodes []*Node) *Node {
+	n := nodes[0]
+	for _, next := range nodes[1:] {
+		n = New(op, n, next)
+	}
+	return n
 }
 
 func simplify(op Op, a, b *Node) *Node {
@@ -171,7 +180,7 @@ func (n *Node) Offset() (base *Node, c int64) {
 // Equal reports whether two nodes are the same expression.
 func (n *Node) Equal(m *Node) bool {
 	return n == m || n.Op == m.Op && n.Value == m.Value && n.Var == m.Var && n.Dim == m.Dim && n.Over == m.Over &&
-		slices.Equal(n.Set, m.Set) && slices.EqualFunc(n.Args, m.Args, (*Node).Equal)
+		n.Structure == m.Structure && slices.Equal(n.Set, m.Set) && slices.EqualFunc(n.Args, m.Args, (*Node).Equal)
 }
 
 // Find returns the first node in n, outermost first, that matches, or nil.
@@ -190,8 +199,11 @@ func (n *Node) Find(match func(*Node) bool) *Node {
 // Walk visits every node in n, outermost first.
 func (n *Node) Walk(visit func(*Node)) { n.Find(func(m *Node) bool { visit(m); return false }) }
 
+// Any reports whether some node in n matches.
+func (n *Node) Any(match func(*Node) bool) bool { return n.Find(match) != nil }
+
 // Uses reports whether v occurs in n.
-func (n *Node) Uses(v *Var) bool { return n.Find(func(m *Node) bool { return m.Var == v }) != nil }
+func (n *Node) Uses(v *Var) bool { return n.Any(func(m *Node) bool { return m.Var == v }) }
 
 // Vars returns the variables in n, each once.
 func (n *Node) Vars() []*Var {
@@ -206,9 +218,6 @@ func (n *Node) Vars() []*Var {
 
 // Aggregate reports whether n reduces a dimension.
 func (n *Node) Aggregate() bool { return n.Op >= Sum }
-
-// Graph reports whether n is a graph predicate.
-func (n *Node) Graph() bool { return n.Op >= Simple }
 
 // Rewrite returns n with every node for which replace returns non-nil replaced.
 func (n *Node) Rewrite(replace func(*Node) *Node) *Node {
@@ -226,6 +235,8 @@ func (n *Node) Rewrite(replace func(*Node) *Node) *Node {
 		return Element(n.Var, args...)
 	case n.Op == In:
 		return Member(args[0], n.Set)
+	case n.Structure != nil:
+		return &Node{Op: n.Op, Args: args, Dim: n.Dim, Over: n.Over, Structure: n.Structure}
 	case n.Aggregate():
 		m := Reduce(n.Op, n.Over, args...)
 		for d := n.Over.Outer(); d != n.Dim; d = d.Outer() {

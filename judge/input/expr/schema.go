@@ -5,9 +5,12 @@
 // variable is one flat column with a value for every row of its dimension.
 // [Schema.Compile] turns a constraint's text into [Rule] values, each a [Node]
 // that must hold at every row of one dimension, and an [Env] evaluates them.
+//
+// A new structure, such as tree or permutation, is one entry in the table in structures.go.
 package expr
 
 import (
+	"cmp"
 	"hash/fnv"
 	"slices"
 	"strconv"
@@ -30,10 +33,7 @@ func (d *Dim) Outer() *Dim {
 	if d.Choice {
 		d = d.Parent
 	}
-	if d.Parent == nil {
-		return d
-	}
-	return d.Parent
+	return cmp.Or(d.Parent, d)
 }
 
 // Within reports whether d is outer or lies inside it. Nil, the dimension of a
@@ -118,13 +118,7 @@ func (s *Schema) AddVar(v Var) *Var {
 // Named returns the variables called name. There are several only where
 // alternatives of one line share the name.
 func (s *Schema) Named(name string) []*Var {
-	var found []*Var
-	for _, v := range s.Vars {
-		if v.Name == name {
-			found = append(found, v)
-		}
-	}
-	return found
+	return slices.DeleteFunc(slices.Clone(s.Vars), func(v *Var) bool { return v.Name != name })
 }
 
 // Word returns the value of a quoted literal: a character's code, or a number
@@ -165,6 +159,16 @@ func (s *Schema) NewTable() Table {
 	}
 	t.Starts[0] = append(t.Starts[0], 1)
 	return t
+}
+
+// Size returns the number of values in t that are printed, counting each character of a string.
+func (s *Schema) Size(t Table) (size int) {
+	for _, v := range s.Vars {
+		if v.Kind != Length {
+			size += len(t.Columns[v.ID])
+		}
+	}
+	return size
 }
 
 // Rows returns how many rows d has in all.

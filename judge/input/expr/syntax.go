@@ -1,12 +1,12 @@
 package expr
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // The longest expression in bytes, and the deepest nesting within one.
@@ -23,12 +23,12 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Catch turns a panic with an *Error, which is how the recursive parsers give
-// up, into a result. Call it deferred.
-func Catch(err **Error) {
+// Catch turns a panic with an E, which is how the recursive parsers give up,
+// into a result. Call it deferred.
+func Catch[E error](err *E) {
 	switch r := recover().(type) {
 	case nil:
-	case *Error:
+	case E:
 		*err = r
 	default:
 		panic(r)
@@ -66,103 +66,58 @@ func (s *syntax) fail(hint, format string, args ...any) {
 	panic(&Error{s.start, s.end, fmt.Sprintf(format, args...), hint})
 }
 
-func (s *syntax) walk(visit func(*syntax)) {
-	visit(s)
-	for _, arg := range s.args {
-		arg.walk(visit)
-	}
-}
+func (s *syntax) walk(visit func(*syntax)) { s.has(func(t *syntax) bool { visit(t); return false }) }
 
 func join(op string, a, b *syntax) *syntax {
 	return &syntax{operator, op, []*syntax{a, b}, min(a.start, b.start), max(a.end, b.end)}
 }
 
 // NameLength returns the length of the name that text starts with, or 0.
-func NameLength(text string) int {
-	for i, r := range text {
-		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
-			return i
-		}
-	}
-	return len(text)
+func NameLength(text string) int { return len(namePattern.FindString(text)) }
+
+var (
+	namePattern   = regexp.MustCompile(`^[\pL_][\pL\p{Nd}_]*`)
+	numberPattern = regexp.MustCompile(`^\d+([._]\d+|[eE][-+]?\d+)*`)
+	quotedPattern = regexp.MustCompile(`^("[^"]*"|'[^']*')`)
+	symbolPattern = regexp.MustCompile(`^([<>=!]=|&&|\|\||->|\.\.|\*\*|.)`)
+)
+
+// synonyms maps the spellings found in statements to the operator they mean.
+var synonyms = map[string]string{
+	"≤": "<=", "≥": ">=", "≠": "!=", "=": "==", "×": "*", "·": "*", "−": "-", "**": "^",
+	"and": "&&", "or": "||", "not": "!",
 }
 
-var numberPattern = regexp.MustCompile(`^\d+([._]\d+|[eE][-+]?\d+)*`)
-
-// canonical maps the spellings found in statements to the operator they mean.
-func canonical(spelling string) (string, bool) {
-	switch spelling {
-	case "≤":
-		return "<=", true
-	case "≥":
-		return ">=", true
-	case "≠":
-		return "!=", true
-	case "=":
-		return "==", true
-	case "×", "·":
-		return "*", true
-	case "−":
-		return "-", true
-	case "**":
-		return "^", true
-	case "and":
-		return "&&", true
-	case "or":
-		return "||", true
-	case "not":
-		return "!", true
-	case "in", "<=", ">=", "==", "!=", "&&", "||", "->", "..":
-		return spelling, true
-	}
-	return spelling, len(spelling) == 1 && strings.Contains("+-*/%^<>!|,()[]{}", spelling)
-}
+var operators = strings.Fields("in <= >= == != && || -> .. + - * / % ^ < > ! | , ( ) [ ] { }")
 
 // Reserved reports whether word is an operator, and so cannot be a name.
-func Reserved(word string) bool {
-	_, ok := canonical(word)
-	return ok
-}
+func Reserved(word string) bool { return synonyms[word] != "" || slices.Contains(operators, word) }
 
-func scan(text string) []*syntax {
-	var tokens []*syntax
-	for at := 0; ; {
-		rest := strings.TrimLeftFunc(text[at:], unicode.IsSpace)
-		at = len(text) - len(rest)
-		t := &syntax{form: operator, start: at, end: at}
-		tokens = append(tokens, t)
-		size := 0
+func scan(text string) (tokens []*syntax) {
+	for rest := text; ; {
+		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
+		at := len(text) - len(rest)
+		word := cmp.Or(numberPattern.FindString(rest), quotedPattern.FindString(rest),
+			namePattern.FindString(rest), symbolPattern.FindString(rest))
+		t := &syntax{operator, cmp.Or(synonyms[word], word), nil, at, at + len(word)}
+		tokens, rest = append(tokens, t), rest[len(word):]
 		switch {
-		case rest == "":
+		case word == "":
 			t.form = end
 			return tokens
-		case numberPattern.MatchString(rest):
-			t.form, t.text = number, numberPattern.FindString(rest)
-			size = len(t.text)
-		case rest[0] == '"' || rest[0] == '\'':
-			if size = strings.IndexByte(rest[1:], rest[0]) + 2; size == 1 {
-				t.end = len(text)
-				t.fail("", "the quote is never closed")
-			}
-			t.form, t.text = quoted, rest[1:size-1]
-		case NameLength(rest) > 0:
-			size = NameLength(rest)
-			var reserved bool
-			if t.text, reserved = canonical(rest[:size]); !reserved {
-				t.form = name
-			}
+		case Reserved(word):
+		case numberPattern.MatchString(word):
+			t.form = number
+		case quotedPattern.MatchString(word):
+			t.form, t.text = quoted, word[1:len(word)-1]
+		case NameLength(word) > 0:
+			t.form = name
+		case word == `"` || word == "'":
+			t.end = len(text)
+			t.fail("", "the quote is never closed")
 		default:
-			if _, size = utf8.DecodeRuneInString(rest); size == 1 && len(rest) > 1 && Reserved(rest[:2]) {
-				size = 2
-			}
-			var known bool
-			if t.text, known = canonical(rest[:size]); !known {
-				t.end = at + size
-				t.fail("", "unexpected %q", t.text)
-			}
+			t.fail("", "unexpected %q", word)
 		}
-		at += size
-		t.end = at
 	}
 }
 
@@ -211,13 +166,6 @@ func (p *parser) expect(closer string) int {
 		t.fail("", "expected %q", closer)
 	}
 	return t.end
-}
-
-func (p *parser) enter() (leave func()) {
-	if p.depth++; p.depth > maxDepth {
-		p.tokens[0].fail("", "nested more than %d deep", maxDepth)
-	}
-	return func() { p.depth-- }
 }
 
 func (p *parser) left(operand func() *syntax, operators ...string) *syntax {
@@ -269,7 +217,10 @@ func (p *parser) sum() *syntax {
 }
 
 func (p *parser) signed() *syntax {
-	defer p.enter()()
+	if p.depth++; p.depth > maxDepth {
+		p.tokens[0].fail("", "nested more than %d deep", maxDepth)
+	}
+	defer func() { p.depth-- }()
 	if t := p.take("-"); t != nil {
 		return join("-", &syntax{number, "0", nil, t.start, t.end}, p.signed())
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // A bound is a limit on a value or an aggregate, in force when its condition
-// holds. Neither part depends on the thing that is limited.
+// contains. Neither part depends on the thing that is limited.
 type bound struct {
 	when  *expr.Node // nil for always
 	limit *expr.Node
@@ -18,17 +18,21 @@ type bound struct {
 // on returns the bound as a condition on subject.
 func (b bound) on(subject *expr.Node) *expr.Node {
 	if b.upper {
-		return implies(b.when, expr.New(expr.LE, subject, b.limit))
+		return implies(b.when, expr.AtMost(subject, b.limit))
 	}
-	return implies(b.when, expr.New(expr.LE, b.limit, subject))
+	return implies(b.when, expr.AtMost(b.limit, subject))
+}
+
+func (b bound) opposes(c bound) bool {
+	return b.when == c.when && b.upper != c.upper && b.limit.Equal(c.limit)
 }
 
 // pairUp joins the two halves of each equation, so that it is evaluated once.
 func pairUp(bounds []bound) []bound {
 	var joined []bound
 	for _, b := range bounds {
-		if last := len(joined) - 1; last >= 0 && joined[last].when == b.when && joined[last].upper != b.upper && joined[last].limit.Equal(b.limit) {
-			joined[last].upper, joined[last].exact = true, true
+		if i := len(joined) - 1; i >= 0 && joined[i].opposes(b) {
+			joined[i].upper, joined[i].exact = true, true
 		} else {
 			joined = append(joined, b)
 		}
@@ -50,7 +54,7 @@ func both(a, b *expr.Node) *expr.Node {
 	return expr.New(expr.And, a, b)
 }
 
-func holds(n, subject *expr.Node) bool { return n.Find(subject.Equal) != nil }
+func contains(n, subject *expr.Node) bool { return n.Any(subject.Equal) }
 
 // solve rewrites a condition as bounds on subject, and returns as rest the
 // parts that cannot be.
@@ -65,21 +69,21 @@ func solve(n, subject, when *expr.Node) (bounds []bound, rest []*expr.Node) {
 		return two(n.Args[0], n.Args[1])
 	case expr.Or:
 		for i, side := range n.Args {
-			if !holds(side, subject) {
+			if !contains(side, subject) {
 				return solve(n.Args[1-i], subject, both(when, expr.New(expr.Not, side)))
 			}
 		}
 	case expr.Not:
 		if inner := n.Args[0]; inner.Op == expr.LE {
-			return solve(expr.New(expr.LE, expr.Plus(inner.Args[1], 1), inner.Args[0]), subject, when)
+			return solve(expr.AtMost(expr.Plus(inner.Args[1], 1), inner.Args[0]), subject, when)
 		}
 	case expr.EQ:
-		if bounds, rest := two(expr.New(expr.LE, n.Args[0], n.Args[1]), expr.New(expr.LE, n.Args[1], n.Args[0])); rest == nil {
+		if bounds, rest := two(expr.AtMost(n.Args[0], n.Args[1]), expr.AtMost(n.Args[1], n.Args[0])); rest == nil {
 			return bounds, nil
 		}
 	case expr.LE:
 		for i, side := range n.Args {
-			if other := n.Args[1-i]; holds(side, subject) && !holds(other, subject) {
+			if other := n.Args[1-i]; contains(side, subject) && !contains(other, subject) {
 				return isolate(side, subject, bound{when: when, limit: other, upper: i == 0})
 			}
 		}
@@ -93,41 +97,41 @@ func isolate(side, subject *expr.Node, b bound) (bounds []bound, rest []*expr.No
 		return []bound{b}, nil
 	}
 	inner, other := side.Args[0], side.Args[len(side.Args)-1]
-	right := !holds(inner, subject)
+	right := !contains(inner, subject)
 	if right {
 		inner, other = other, inner
 	}
-	switch zero := expr.Int(0); {
+	switch {
 	case side.Op == expr.Abs && b.upper:
-		return solve(expr.New(expr.And, expr.New(expr.LE, inner, b.limit), expr.New(expr.LE, expr.New(expr.Sub, zero, b.limit), inner)), subject, b.when)
-	case holds(other, subject):
+		least := expr.New(expr.Sub, expr.Int(0), b.limit)
+		return solve(both(expr.AtMost(inner, b.limit), expr.AtMost(least, inner)), subject, b.when)
+	case contains(other, subject):
+		return nil, []*expr.Node{b.on(side)}
 	case side.Op == expr.Add:
 		b.limit = expr.New(expr.Sub, b.limit, other)
-		return isolate(inner, subject, b)
 	case side.Op == expr.Sub && right:
 		b.limit, b.upper = expr.New(expr.Sub, other, b.limit), !b.upper
-		return isolate(inner, subject, b)
 	case side.Op == expr.Sub:
 		b.limit = expr.New(expr.Add, b.limit, other)
-		return isolate(inner, subject, b)
 	case side.Op == expr.Mul && other.Op == expr.Const && other.Value > 0:
 		if !b.upper {
 			b.limit = expr.Plus(b.limit, other.Value-1) // to round up
 		}
 		b.limit = expr.New(expr.Div, b.limit, other)
-		return isolate(inner, subject, b)
+	default:
+		return nil, []*expr.Node{b.on(side)}
 	}
-	return nil, []*expr.Node{b.on(side)}
+	return isolate(inner, subject, b)
 }
 
 // oneSum turns a comparison of two sums over v into one of their difference.
 func oneSum(rule *expr.Node, v *expr.Var) *expr.Node {
-	if rule.Op != expr.LE && rule.Op != expr.EQ {
+	if rule.Op != expr.LE && rule.Op != expr.EQ || rule.Any(isElem) {
 		return rule
 	}
 	a, x := rule.Args[0].Offset()
 	b, y := rule.Args[1].Offset()
-	if a.Op != expr.Sum || b.Op != expr.Sum || a.Over != b.Over || a.Dim != b.Dim || !a.Uses(v) || !b.Uses(v) || rule.Find(isElem) != nil {
+	if a.Op != expr.Sum || b.Op != expr.Sum || a.Over != b.Over || a.Dim != b.Dim || !a.Uses(v) || !b.Uses(v) {
 		return rule
 	}
 	difference := *a
@@ -147,7 +151,7 @@ const (
 
 func (s slope) reversed() slope { return s&rising<<1 | s&falling>>1 }
 
-func (s slope) scaled(factor span) slope {
+func (s slope) scaled(factor interval) slope {
 	if factor.lo >= 0 {
 		return s
 	} else if factor.hi <= 0 {
@@ -219,9 +223,10 @@ func anchor(rule *expr.Node, v *expr.Var) []*expr.Node {
 		for d := v.Dim; d.Parent != nil; d = d.Parent {
 			if by := latest[d.Depth]; by != 0 {
 				// The first rows have no row before them for the rule to come from.
-				if rule = shift(rule, d, -by); rule.Find(isElem) == nil {
+				if rule = shift(rule, d, -by); !rule.Any(isElem) {
 					origin := expr.Plus(expr.Position(d), -by-d.Base)
-					rule = implies(both(expr.New(expr.LE, expr.Int(0), origin), expr.New(expr.LE, expr.Plus(origin, 1), d.Len)), rule)
+					exists := both(expr.AtMost(expr.Int(0), origin), expr.AtMost(expr.Plus(origin, 1), d.Len))
+					rule = implies(exists, rule)
 				}
 			}
 		}

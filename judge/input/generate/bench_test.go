@@ -9,7 +9,8 @@ import (
 
 // BenchmarkLarge has a counterpart in C++, testdata/plain.cpp.
 func BenchmarkLarge(b *testing.B) {
-	for _, kind := range [][2]string{{"array", "n; a[n] @ 1 <= a <= 1e9"}, {"tree", "n; repeat n - 1 { u v } @ tree(u, v, n)"}} {
+	for _, kind := range [][2]string{{"array", "n; a[n] @ 1 <= a <= 1e9"},
+		{"tree", "n; repeat n - 1 { u v } @ tree(u, v, n)"}} {
 		for _, n := range []string{"1e6", "1e7"} {
 			g := format(kind[1]).Generator(b, "n == "+n)
 			var text []byte

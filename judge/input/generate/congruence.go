@@ -43,7 +43,7 @@ func (f *filler) corrections(rule *expr.Node) []int64 {
 }
 
 // correctElement looks near x for a value that meets a congruence among the filters of s.
-func (f *filler) correctElement(s *step, row int, legal span, x int64) bool {
+func (f *filler) correctElement(s *step, row int, legal interval, x int64) bool {
 	return slices.ContainsFunc(s.filters, func(rule *expr.Node) bool {
 		f.Columns[s.v.ID][row] = x
 		return slices.ContainsFunc(f.corrections(rule), func(by int64) bool { return f.admits(s, row, legal, x+by) })
@@ -58,7 +58,7 @@ func (f *filler) correctSum(s *step, rule *expr.Node, from, to int) bool {
 	}
 	now, _ := f.Eval(sum)
 	return slices.ContainsFunc(f.corrections(rule), func(by int64) bool {
-		met := f.balance(s, s.v.Dim.Outer(), from, to, tally{term: sum.Args[0], legal: span{now + by, now + by}})
+		met := f.balance(s, sum.Over.Outer(), from, to, runningSum{term: sum.Args[0], legal: exactly(now + by)})
 		f.Forget()
 		return met && f.Holds(rule)
 	})

@@ -35,31 +35,24 @@ func (c *Coverage) Add(added *input.Case) {
 	})
 }
 
-// Unreached returns the bounds that no case has reached, whether or not one could.
-func (c *Coverage) Unreached() []string { return c.list(func(*expr.Node) bool { return true }) }
-
 // Missed returns the bounds that no case has reached, although the generator
 // can find a case that does.
-func (c *Coverage) Missed() []string {
-	return c.list(func(goal *expr.Node) bool {
-		return slices.ContainsFunc([]*expr.Node{goal, somewhere(goal)}, func(rule *expr.Node) bool {
-			p := c.source.aim(rule)
-			// A rule on rows holds when there are none, so the case is looked at too.
-			return p != nil && slices.ContainsFunc([]style{{reach: 2, top: true}, largest(anyShape), largest(constant)}, func(st style) bool {
-				f := &filler{plan: p}
-				f.seed(0, 0)
-				return f.search(st, caseAttempts) && f.Broken(expr.New(expr.Not, goal)) >= 0
-			})
-		})
-	})
-}
-
-func (c *Coverage) list(keep func(goal *expr.Node) bool) []string {
-	var texts []string
+func (c *Coverage) Missed() (texts []string) {
 	for _, rule := range c.open {
-		if !slices.Contains(texts, rule.Text) && keep(rule.Node) {
+		goal := rule.Node
+		if !slices.Contains(texts, rule.Text) && (c.finds(goal, goal) || c.finds(somewhere(goal), goal)) {
 			texts = append(texts, rule.Text)
 		}
 	}
 	return texts
+}
+
+// finds reports whether generating under one more rule gives a case that meets
+// the goal. A rule on rows holds when there are none, so the case is looked at.
+func (c *Coverage) finds(rule, goal *expr.Node) bool {
+	p, styles := c.source.withGoal(rule), []style{{reach: 2, top: true}, largest(anyShape), largest(constant)}
+	return p != nil && slices.ContainsFunc(styles, func(st style) bool {
+		f := newFiller(p, 0, 0)
+		return f.search(st, caseAttempts) && f.Broken(expr.New(expr.Not, goal)) >= 0
+	})
 }

@@ -1,7 +1,9 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,10 +31,7 @@ func quote(d *input.Description, sources []int) string {
 	for _, i := range sources {
 		texts = append(texts, strconv.Quote(d.Constraints()[i]))
 	}
-	if texts == nil {
-		return "the format"
-	}
-	return expr.List(texts)
+	return cmp.Or(expr.List(texts), "the format")
 }
 
 // about returns the constraints that mention any of vars.
@@ -96,8 +95,9 @@ func checkBounded(d *input.Description, p *plan) *input.Error {
 	for _, dim := range p.schema.Dims[1:] {
 		if rows := p.mostRows(dim); rows > input.MaxValues {
 			sources := about(d, lengths(dim)...)
-			return blame(d, sources, fmt.Sprintf("under %s a case can have %d values, and the most that can be generated is %d", quote(d, sources), rows, input.MaxValues),
-				"lower a bound, or limit the total, as in sum(n) <= 2e5 or n * m <= 1e6")
+			message := fmt.Sprintf("under %s a case can have %d values, and the most that can be generated is %d",
+				quote(d, sources), rows, input.MaxValues)
+			return blame(d, sources, message, "lower a bound, or limit the total, as in sum(n) <= 2e5 or n * m <= 1e6")
 		}
 	}
 	return nil
@@ -105,14 +105,10 @@ func checkBounded(d *input.Description, p *plan) *input.Error {
 
 // pointAt moves an error to where the format first has the name.
 func pointAt(err *input.Error, format, name string) {
-	for i, line := range strings.Split(format, "\n") {
-		for at := 0; at < len(line); at++ {
-			size := expr.NameLength(line[at:])
-			if line[at:at+size] == name {
-				err.Index, err.Source, err.Start, err.End = i, line, at, at+size
-				return
-			}
-			at += size
+	word := regexp.MustCompile(`(?:^|[^\pL\d_])(` + regexp.QuoteMeta(name) + `)(?:$|[^\pL\d_])`)
+	for i, line := range slices.Backward(strings.Split(format, "\n")) {
+		if at := word.FindStringSubmatchIndex(line); at != nil {
+			err.Index, err.Source, err.Start, err.End = i, line, at[2], at[3]
 		}
 	}
 }
@@ -125,10 +121,10 @@ func (p *plan) mostRows(d *expr.Dim) int64 {
 	}
 	own, around := p.eval(d.Len).hi, p.mostRows(d.Parent)
 	for _, rule := range p.rules {
-		if rule.Find(func(n *expr.Node) bool {
+		if rule.Any(func(n *expr.Node) bool {
 			return slices.ContainsFunc(d.Len.Vars(), n.Uses) &&
 				(n.Op == expr.Sum || n.Op == expr.Mul && slices.ContainsFunc(lengths(d.Parent), n.Uses))
-		}) != nil {
+		}) {
 			return max(own, around)
 		}
 	}

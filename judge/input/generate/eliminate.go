@@ -11,7 +11,7 @@ import (
 const maxLemmas = 400
 
 // plenty is more rows than a case may have, and its square fits in 64 bits.
-const plenty = 1 << 30
+const tooManyRows = 1 << 30
 
 // eliminate hands the rules to the steps, last step first. Each step passes to
 // the earlier ones lemmas: conditions without its own variable under which it
@@ -67,14 +67,15 @@ func (p *plan) lemmas(s *step) []*expr.Node {
 		case rising:
 			best = highs
 		default:
-			best = slices.DeleteFunc(slices.Clone(lows), func(n *expr.Node) bool { return !slices.ContainsFunc(highs, n.Equal) })
+			loose := func(n *expr.Node) bool { return !slices.ContainsFunc(highs, n.Equal) }
+			best = slices.DeleteFunc(slices.Clone(lows), loose)
 		}
-		// The slope of a curve is known only within the variable's span.
-		curved := rule.Find(func(n *expr.Node) bool {
+		// The slope of a curve is known only within the variable's interval.
+		curved := rule.Any(func(n *expr.Node) bool {
 			return (n.Op == expr.Pow || (n.Op == expr.Mul || n.Op == expr.Div) && n.Args[1].Uses(s.v)) && n.Uses(s.v)
-		}) != nil
+		})
 		for _, value := range best {
-			if rule.Dim != s.v.Dim && value.Find(isElem) != nil {
+			if rule.Dim != s.v.Dim && value.Any(isElem) {
 				continue // where it is undefined, a sum would lose a term
 			}
 			if curved {
@@ -89,7 +90,7 @@ func (p *plan) lemmas(s *step) []*expr.Node {
 	for _, b := range slices.Concat(s.outer, s.inner) {
 		atBest(b.on(self))
 	}
-	for _, rule := range slices.Concat(s.filters, s.wholes) {
+	for _, rule := range slices.Concat(s.filters, s.runRules) {
 		atBest(rule)
 	}
 	for _, t := range s.totals {
@@ -105,13 +106,13 @@ func (p *plan) lemmas(s *step) []*expr.Node {
 	}
 	if d := s.v.Dim; d.Parent != nil && !d.Choice {
 		for _, room := range p.room(s) {
-			lemmas = append(lemmas, p.unlessEmpty(expr.New(expr.LE, d.Len, room), d))
+			lemmas = append(lemmas, p.unlessEmpty(expr.AtMost(d.Len, room), d))
 		}
 	}
 	return lemmas
 }
 
-func (p *plan) clamped(n *expr.Node, s span) *expr.Node {
+func (p *plan) clamped(n *expr.Node, s interval) *expr.Node {
 	if p.eval(n).lo < s.lo {
 		n = expr.New(expr.Max, n, expr.Int(s.lo))
 	}
@@ -126,7 +127,7 @@ func (p *plan) clamped(n *expr.Node, s span) *expr.Node {
 func (p *plan) unlessEmpty(lemma *expr.Node, d *expr.Dim) *expr.Node {
 	for ; d != nil && d.Parent != nil && !lemma.Dim.Within(d); d = d.Parent {
 		if p.eval(d.Len).lo < 1 {
-			lemma = expr.New(expr.Or, expr.New(expr.LE, d.Len, expr.Int(0)), lemma)
+			lemma = expr.New(expr.Or, expr.AtMost(d.Len, expr.Int(0)), lemma)
 		}
 	}
 	return lemma
@@ -168,45 +169,39 @@ func ordered(rule *expr.Node, pair []*expr.Node) bool {
 		return false
 	}
 	low, c := rule.Args[0].Offset()
-	return c >= 0 && (low.Equal(pair[0]) && rule.Args[1].Equal(pair[1]) || low.Equal(pair[1]) && rule.Args[1].Equal(pair[0]))
+	i := slices.IndexFunc(pair[:2], low.Equal)
+	return c >= 0 && i >= 0 && rule.Args[1].Equal(pair[1-i])
 }
 
 // capped keeps a count small enough to multiply, yet above any legal length.
 func (p *plan) capped(count *expr.Node) *expr.Node {
-	if p.eval(count).hi <= plenty {
-		return count
-	}
-	return expr.New(expr.Min, count, expr.Int(plenty))
+	return p.clamped(count, interval{noLow, tooManyRows})
 }
 
 func (p *plan) groupRoom(rule *expr.Node, g *group) []*expr.Node {
 	var los, his []*expr.Node
-	fold := func(op expr.Op, nodes []*expr.Node) *expr.Node {
-		n := nodes[0]
-		for _, next := range nodes[1:] {
-			n = expr.New(op, n, next)
-		}
-		return n
-	}
 	count := func(lo, hi *expr.Node) *expr.Node { return expr.Plus(expr.New(expr.Sub, hi, lo), 1) }
 	for _, v := range columns(rule) {
 		lows, highs := p.limits(p.stepOf[v.ID], rule.Dim)
 		if lows == nil || highs == nil {
 			return nil
 		}
-		los, his = append(los, fold(expr.Max, lows)), append(his, fold(expr.Min, highs))
+		los, his = append(los, expr.Fold(expr.Max, lows)), append(his, expr.Fold(expr.Min, highs))
 	}
-	switch acyclic := slices.ContainsFunc(g.rules, func(n *expr.Node) bool { return n.Op == expr.Acyclic }); {
-	case rule.Op == expr.Simple, rule.Op == expr.Distinct && acyclic && len(los) == 2:
-		n := p.capped(count(fold(expr.Min, los), fold(expr.Max, his)))
-		return []*expr.Node{expr.New(expr.Div, expr.New(expr.Mul, n, expr.Plus(n, -1)), expr.Int(2))}
-	case rule.Op == expr.Acyclic:
-		pairs := expr.New(expr.LE, expr.Int(2), count(fold(expr.Min, los), fold(expr.Max, his)))
-		return []*expr.Node{expr.New(expr.Mul, pairs, expr.Int(plenty))}
-	case rule.Op == expr.Distinct && len(los) == 2 && slices.ContainsFunc(p.rules, func(n *expr.Node) bool { return ordered(n, rule.Args) }):
-		n := p.capped(count(fold(expr.Min, los), fold(expr.Max, his)))
-		return []*expr.Node{expr.New(expr.Div, expr.New(expr.Mul, n, expr.Plus(n, 1)), expr.Int(2))}
-	case rule.Op == expr.Distinct:
+	values := count(expr.Fold(expr.Min, los), expr.Fold(expr.Max, his))
+	pairs := func(more int64) []*expr.Node { // n * (n + more) / 2
+		n := p.capped(values)
+		return []*expr.Node{expr.New(expr.Div, expr.New(expr.Mul, n, expr.Plus(n, more)), expr.Int(2))}
+	}
+	distinctPairs := rule.Has(expr.Distinct) && len(los) == 2
+	switch {
+	case distinctPairs && (rule.Has(expr.Undirected|expr.Loopless) || g.has(expr.Acyclic)):
+		return pairs(-1)
+	case rule.Has(expr.Acyclic):
+		return []*expr.Node{expr.New(expr.Mul, expr.AtMost(expr.Int(2), values), expr.Int(tooManyRows))}
+	case distinctPairs && slices.ContainsFunc(p.rules, func(n *expr.Node) bool { return ordered(n, rule.Args) }):
+		return pairs(1)
+	case rule.Has(expr.Distinct):
 		tuples := expr.Int(1)
 		for i := range los {
 			tuples = p.capped(expr.New(expr.Mul, tuples, p.capped(count(los[i], his[i]))))

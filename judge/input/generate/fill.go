@@ -11,9 +11,9 @@ import (
 type filler struct {
 	expr.Env
 	random
-	plan  *plan
-	style style
-	wish  *wish // if set, values come from here and not from the style
+	plan   *plan
+	style  style
+	target *target // if set, values come from here and not from the style
 
 	work    int         // values tried so far, in all attempts
 	limit   int         // the work at which this attempt gives up
@@ -25,6 +25,12 @@ type filler struct {
 	words  map[[2]int64]bool
 }
 
+func newFiller(p *plan, seed, stream uint64) *filler {
+	f := &filler{plan: p}
+	f.seed(seed, stream)
+	return f
+}
+
 // search makes attempts until one is legal, straying further from the style
 // as they fail. It returns false when it has worked long enough.
 func (f *filler) search(st style, attempts int) bool {
@@ -33,10 +39,11 @@ func (f *filler) search(st style, attempts int) bool {
 		f.style = st
 		tired := f.work > patience/2
 		if n >= 3 || tired {
-			f.style.top, f.style.thin = false, f.oneIn(2)
+			f.style.top, f.style.fewBlocks = false, f.oneIn(2)
 		}
 		if n >= 12 || tired {
-			f.style.arrays, f.style.scalars, f.style.focus, f.style.wide = anyShape, anyShape, nil, st.wide || f.oneIn(2)
+			f.style.arrays, f.style.scalars, f.style.focus = anyShape, anyShape, nil
+			f.style.wide = st.wide || f.oneIn(2)
 		}
 		if n >= 20 {
 			f.style.reach, f.style.level = 0, f.below(max(st.level, min(fullLevel, 8*n))+1)
@@ -94,8 +101,9 @@ func (f *filler) open(done int) bool {
 			rows += int(length)
 			starts = append(starts, rows)
 		}
-		if f.Starts[d.ID] = starts; f.wish != nil {
-			f.wish.match(d, starts)
+		f.Starts[d.ID] = starts
+		if f.target != nil {
+			f.target.match(d, starts)
 		}
 	}
 	return len(f.plan.opens[done]) == 0 || f.cells(done) <= input.MaxValues
@@ -129,10 +137,12 @@ func (f *filler) fill(s *step) bool {
 	for parent := range f.Rows(outer) {
 		from, to := f.Span(d, outer, parent)
 		for try := 0; from < to; try++ {
-			if f.Seek(outer, parent); s.group != nil && f.fillGroup(s.group, from, to, try) || s.group == nil && f.fillRun(s, from, to, try) {
+			f.Seek(outer, parent)
+			if g := s.group; g != nil && f.fillGroup(g, from, to, try) || g == nil && f.fillRun(s, from, to, try) {
 				break
 			}
-			if f.work += to - from; f.wish != nil || f.work > f.limit || try >= 2+min(20, 1000/(to-from)) || d.Depth == 0 {
+			f.work += to - from
+			if f.target != nil || f.work > f.limit || try >= 2+min(20, 1000/(to-from)) || d.Depth == 0 {
 				return false
 			}
 		}
@@ -141,8 +151,8 @@ func (f *filler) fill(s *step) bool {
 	return f.balanceWide(s)
 }
 
-// within narrows a span by the bounds that are in force at the current row.
-func (f *filler) within(legal span, bounds []bound) span {
+// within narrows an interval by the bounds that are in force at the current row.
+func (f *filler) within(legal interval, bounds []bound) interval {
 	for _, b := range bounds {
 		if b.when != nil {
 			if on, ok := f.Eval(b.when); !ok || on == 0 {
@@ -169,23 +179,23 @@ func (f *filler) mayApply(when *expr.Node, s *step) bool {
 	case when.Op == expr.And:
 		return f.mayApply(when.Args[0], s) && f.mayApply(when.Args[1], s)
 	}
-	return !s.v.Dim.Outer().Within(when.Dim) || when.Uses(s.v) || f.Holds(when)
+	return !s.steady(when) || f.Holds(when)
 }
 
 // propose extends the column of s with a draft of the rows from..to, and
 // returns what is legal for all of them, and whether a draft that is out of
 // bounds should stay as close as it can.
-func (f *filler) propose(s *step, from, to, try int) (legal span, sticky, ok bool) {
-	legal = f.within(s.span, s.outer)
+func (f *filler) propose(s *step, from, to, try int) (legal interval, stayNear, ok bool) {
+	legal = f.within(s.interval, s.outer)
 	if legal.empty() || s.set != nil && len(legal.members(s.set)) == 0 {
 		return legal, false, false
 	}
 	f.Columns[s.v.ID] = f.Columns[s.v.ID][:to]
 	run := f.Columns[s.v.ID][from:]
-	f.cap = f.within(span{0, noHigh}, s.caps).hi
+	f.cap = f.within(interval{0, noHigh}, s.caps).hi
 	switch {
-	case f.wish != nil:
-		f.wish.copy(s.v, from, run, legal, f.cap == 1)
+	case f.target != nil:
+		f.target.copy(s.v, from, run, legal, f.cap == 1)
 	case s.size && s.order == 0 && f.cap == noHigh:
 		return legal, true, true // each is drawn when its own bounds are known
 	case s.parents != nil:
@@ -202,17 +212,18 @@ func (f *filler) propose(s *step, from, to, try int) (legal span, sticky, ok boo
 }
 
 func (f *filler) fillRun(s *step, from, to, try int) bool {
-	legal, sticky, ok := f.propose(s, from, to, try)
-	if f.counts = nil; !ok {
+	legal, stayNear, ok := f.propose(s, from, to, try)
+	f.counts = nil
+	if !ok {
 		return false
 	}
 	if f.cap < int64(to-from) {
 		f.counts, f.spare = expr.NewCounter(legal.lo, legal.hi, to-from), legal.lo
 	}
 	bounded := slices.ContainsFunc(s.inner, func(b bound) bool { return f.mayApply(b.when, s) })
-	if bounded || len(s.filters) > 0 || f.counts != nil || s.size || f.wish != nil || s.parents != nil {
+	if bounded || len(s.filters) > 0 || f.counts != nil || s.size || f.target != nil || s.parents != nil {
 		for row := from; row < to; row++ {
-			if !f.settle(s, row, legal, to-1-row, sticky) {
+			if !f.makeLegal(s, row, legal, to-1-row, stayNear) {
 				return false
 			}
 		}
@@ -220,9 +231,9 @@ func (f *filler) fillRun(s *step, from, to, try int) bool {
 	return f.balance(s, s.v.Dim.Outer(), from, to) && f.accept(s, from, to)
 }
 
-// reveal narrows a span by the bounds at a row, and makes that row the end of
+// boundsAt narrows an interval by the bounds at a row, and makes that row the end of
 // the column, so that rules which look ahead find nothing and wait.
-func (f *filler) reveal(s *step, row int, legal span) span {
+func (f *filler) boundsAt(s *step, row int, legal interval) interval {
 	f.Seek(s.v.Dim, row)
 	f.Columns[s.v.ID] = f.Columns[s.v.ID][:row]
 	legal = f.within(legal, s.inner)
@@ -230,34 +241,34 @@ func (f *filler) reveal(s *step, row int, legal span) span {
 	return legal
 }
 
-// leaveRoom narrows a span so that the elements still to come can rise or fall within it.
-func (s *step) leaveRoom(legal span, toCome int) span {
+// leaveRoom narrows an interval so that the elements still to come can rise or fall within it.
+func (s *step) leaveRoom(legal interval, toCome int) interval {
 	room := times(s.gap, int64(toCome))
 	switch s.order {
 	case rising:
-		return legal.plus(span{0, -room})
+		return legal.plus(interval{0, -room})
 	case falling:
-		return legal.plus(span{room, 0})
+		return legal.plus(interval{room, 0})
 	}
 	return legal
 }
 
-// settle makes the draft at a row legal, given the rows before it and the
+// makeLegal makes the draft at a row legal, given the rows before it and the
 // number still to come.
-func (f *filler) settle(s *step, row int, legal span, toCome int, sticky bool) bool {
-	if legal = f.reveal(s, row, s.leaveRoom(legal, toCome)); legal.empty() {
+func (f *filler) makeLegal(s *step, row int, legal interval, toCome int, stayNear bool) bool {
+	if legal = f.boundsAt(s, row, s.leaveRoom(legal, toCome)); legal.empty() {
 		return false
 	}
 	x := f.Columns[s.v.ID][row]
 	switch {
-	case s.size && s.order == 0 && f.cap == noHigh && f.wish == nil:
+	case s.size && s.order == 0 && f.cap == noHigh && f.target == nil:
 		x = f.drawSize(s, legal)
-	case sticky:
+	case stayNear:
 		x = legal.clamp(x)
 	case !legal.has(x):
 		x = f.in(legal)
 	}
-	if x = snap(s, legal, x); !f.admits(s, row, legal, x) && !f.rescue(s, row, legal, x, sticky) {
+	if x = nearestMember(s, legal, x); !f.admits(s, row, legal, x) && !f.replace(s, row, legal, x, stayNear) {
 		return false
 	}
 	if f.counts != nil {
@@ -266,11 +277,8 @@ func (f *filler) settle(s *step, row int, legal span, toCome int, sticky bool) b
 	return true
 }
 
-// snap moves x to a neighbouring member of the alphabet, if there is one.
-func snap(s *step, legal span, x int64) int64 {
-	if s.set == nil {
-		return x
-	}
+// nearestMember moves x to a neighbouring member of the alphabet, if there is one.
+func nearestMember(s *step, legal interval, x int64) int64 {
 	members := legal.members(s.set)
 	if len(members) == 0 {
 		return x
@@ -279,23 +287,24 @@ func snap(s *step, legal span, x int64) int64 {
 	return members[min(i, len(members)-1)]
 }
 
+func (s *step) allows(x int64) bool { return s.set == nil || len(interval{x, x}.members(s.set)) > 0 }
+
 // admits stores x at the current row and reports whether it may stay.
-func (f *filler) admits(s *step, row int, legal span, x int64) bool {
-	if !legal.has(x) || snap(s, span{noLow, noHigh}, x) != x || f.counts != nil && f.counts.Add(x, 0) >= f.cap {
+func (f *filler) admits(s *step, row int, legal interval, x int64) bool {
+	if !legal.has(x) || !s.allows(x) || f.counts != nil && f.counts.Add(x, 0) >= f.cap {
 		return false
 	}
 	f.Columns[s.v.ID][row] = x
-	for _, filter := range s.filters {
-		if !f.Holds(filter) {
-			return false
-		}
-	}
 	// On the diagonal of a[i][j] == -a[j][i], the bound is the element itself.
-	return !s.chained || s.order != 0 || f.within(legal, s.inner).has(x)
+	return f.passesFilters(s) && (!s.chained || s.order != 0 || f.within(legal, s.inner).has(x))
 }
 
-// rescue looks for a value in place of x, which a filter or a cap refuses.
-func (f *filler) rescue(s *step, row int, legal span, x int64, sticky bool) bool {
+func (f *filler) passesFilters(s *step) bool {
+	return !slices.ContainsFunc(s.filters, func(n *expr.Node) bool { return !f.Holds(n) })
+}
+
+// replace looks for a value in place of x, which a filter or a cap refuses.
+func (f *filler) replace(s *step, row int, legal interval, x int64, stayNear bool) bool {
 	ok := func(y int64) bool { f.work++; return f.admits(s, row, legal, y) }
 	around := func(from, to int64) bool {
 		for step := from; step <= to && uint64(step) <= legal.width() && f.work < f.limit; step++ {
@@ -306,7 +315,7 @@ func (f *filler) rescue(s *step, row int, legal span, x int64, sticky bool) bool
 		return false
 	}
 	// A small case should stay small, and an extreme one extreme.
-	if (sticky || f.style.level < fullLevel/2) && around(1, 8) {
+	if (stayNear || f.style.level < fullLevel/2) && around(1, 8) {
 		return true
 	}
 	for try := range 35 {
@@ -314,11 +323,11 @@ func (f *filler) rescue(s *step, row int, legal span, x int64, sticky bool) bool
 			return true
 		}
 		y := f.in(legal)
-		if sticky && try < 2 || try >= 32 {
+		if stayNear && try < 2 || try >= 32 {
 			y = [...]int64{legal.lo, legal.hi, legal.clamp(0)}[try%32]
 		}
-		if y = snap(s, legal, y); ok(y) {
-			return !sticky || ok(furthest(y, x, ok))
+		if y = nearestMember(s, legal, y); ok(y) {
+			return !stayNear || ok(bisect(y, x, ok))
 		}
 	}
 	for f.counts != nil && f.spare < legal.hi && f.counts.Add(f.spare, 0) >= f.cap {
@@ -330,7 +339,7 @@ func (f *filler) rescue(s *step, row int, legal span, x int64, sticky bool) bool
 // accept applies the conditions that only a whole run can be tested for.
 func (f *filler) accept(s *step, from, to int) bool {
 	run := f.Columns[s.v.ID][from:to]
-	for _, rule := range s.wholes {
+	for _, rule := range s.runRules {
 		f.Seek(s.v.Dim, from)
 		if f.Forget(); f.Holds(rule) || f.correctSum(s, rule, from, to) {
 			continue

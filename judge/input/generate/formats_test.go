@@ -26,9 +26,6 @@ func roundTrip(t *testing.T, d *input.Description, name string, c *input.Case) {
 	if len(text) > 10_000 {
 		return
 	}
-	if words := len(bytes.Fields(text)); words != c.Tokens() {
-		t.Fatalf("%s has %d words, but Tokens gives %d", name, words, c.Tokens())
-	}
 	if _, err := d.Read(bytes.TrimRight(text, "\n")); err != nil {
 		t.Fatalf("%s, trimmed: %v\n%s", name, err, text)
 	}
@@ -71,7 +68,8 @@ func TestSuiteIsLegalAndReachesEveryBound(t *testing.T) {
 				}
 				c := made(t, test)
 				coverage.Add(c)
-				if values += c.Size(); c.Size() < 1_000_000 {
+				values += c.Size()
+				if c.Size() < 1_000_000 {
 					roundTrip(t, g.Description(), test.Name, c)
 				} else if err := g.Description().Check(c); err != nil {
 					t.Fatal(test.Name, err)
@@ -98,7 +96,8 @@ func TestRandomCasesAreLegalAndVaried(t *testing.T) {
 					t.Fatal(err)
 				}
 				roundTrip(t, g.Description(), "a random case", c)
-				if seen[c.String()] = true; c.Size() < 2000 {
+				seen[c.String()] = true
+				if c.Size() < 2000 {
 					size += 0.004
 				} else {
 					size -= 0.05

@@ -7,7 +7,7 @@
 // A description is compiled into a plan, once, and the plan is run for each case.
 //
 // Planning orders the variables so that each comes after its lengths and after
-// whatever it is derived from (plan.go), and finds the span of every variable
+// whatever it is derived from (plan.go), and finds the interval of every variable
 // by interval arithmetic (ranges.go). Each rule belongs to the step of its last
 // variable, where it is solved into bounds if it can be (algebra.go). Going
 // backwards, each step then hands lemmas to the earlier ones: l < r <= n gives
@@ -65,9 +65,9 @@ type Generator struct {
 
 // A source is the description alone, or a recipe, that is known to have a case.
 type source struct {
-	recipe  string
-	plan    *plan
-	witness *input.Case
+	recipe string
+	plan   *plan
+	known  *input.Case
 }
 
 // How many attempts are made to show that there is a case at all, and for each case after that.
@@ -81,7 +81,7 @@ const (
 // d.Constraints(). A faulty recipe is a [*RecipeError], but one that cannot be
 // met under d is left out.
 func New(d *input.Description, recipes []Recipe) (*Generator, error) {
-	g := &Generator{description: d, base: newPlan(d.Schema(), nodes(d.Rules()))}
+	g := &Generator{description: d, base: planOf(d)}
 	if g.base == nil {
 		return nil, conflict(d)
 	}
@@ -91,7 +91,8 @@ func New(d *input.Description, recipes []Recipe) (*Generator, error) {
 	culprit := g.addSource("", g.base)
 	for i, recipe := range recipes {
 		p, err := planRecipe(d, recipe)
-		if err == nil && (slug(recipe.Name) == "" || slices.ContainsFunc(recipes[:i], func(r Recipe) bool { return slug(r.Name) == slug(recipe.Name) })) {
+		same := func(r Recipe) bool { return slug(r.Name) == slug(recipe.Name) }
+		if err == nil && (slug(recipe.Name) == "" || slices.ContainsFunc(recipes[:i], same)) {
 			err = fmt.Errorf("it needs a name of its own, with letters or digits")
 		}
 		if err != nil {
@@ -115,6 +116,8 @@ func nodes(rules []expr.Rule) []*expr.Node {
 	return list
 }
 
+func planOf(d *input.Description) *plan { return newPlan(d.Schema(), nodes(d.Rules())) }
+
 // planRecipe returns a nil plan if the recipe is impossible.
 func planRecipe(d *input.Description, recipe Recipe) (*plan, error) {
 	wide, err := d.WithHidden(recipe.Hidden)
@@ -124,7 +127,7 @@ func planRecipe(d *input.Description, recipe Recipe) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := newPlan(wide.Schema(), nodes(wide.Rules()))
+	p := planOf(wide)
 	if p == nil {
 		return nil, nil
 	}
@@ -144,8 +147,8 @@ func (r Recipe) place(d *input.Description, err *input.Error) error {
 
 // addSource keeps the plan if it gives a case, or says where it got stuck.
 func (g *Generator) addSource(recipe string, p *plan) (culprit []*expr.Var) {
-	f := &filler{plan: p}
-	if f.seed(0, 0); f.search(style{}, firstAttempts) {
+	f := newFiller(p, 0, 0)
+	if f.search(style{}, firstAttempts) {
 		g.sources = append(g.sources, &source{recipe, p, g.description.NewCase(f.Table)})
 	}
 	return f.culprit
@@ -173,10 +176,9 @@ func (g *Generator) Case(seed, index uint64, size float64) (*input.Case, error) 
 		return nil, fmt.Errorf("the size is %v, not a number from 0 to 1", size)
 	}
 	src := g.sources[index%uint64(len(g.sources))]
-	f := &filler{plan: src.plan}
-	f.seed(seed, index)
+	f := newFiller(src.plan, seed, index)
 	// Multiplying by a power of two is exact on every machine.
-	st := style{level: int(min(size, 1) * fullLevel), top: f.oneIn(4), thin: f.oneIn(2), wide: f.oneIn(4)}
+	st := style{level: int(min(size, 1) * fullLevel), top: f.oneIn(4), fewBlocks: f.oneIn(2), wide: f.oneIn(4)}
 	return g.make(f, src, st), nil
 }
 
@@ -184,7 +186,7 @@ func (g *Generator) Case(seed, index uint64, size float64) (*input.Case, error) 
 // meet that every attempt fails.
 func (g *Generator) make(f *filler, src *source, st style) *input.Case {
 	if !f.search(st, caseAttempts) {
-		return src.witness
+		return src.known
 	}
 	return g.description.NewCase(f.Table)
 }

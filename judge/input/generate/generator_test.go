@@ -38,14 +38,21 @@ func TestRefusals(t *testing.T) {
 		{`s:string @ len(s) <= 5`, `s has no alphabet`},
 		{"n k @ 1 <= n <= 8 @ 1 <= k <= 9 @ n >= 9", `no input can meet "1 <= n <= 8" and "n >= 9" together`},
 		{"a b @ 0 <= a, b <= 1e18 @ a < b @ b < a", `no input can meet "a < b" and "b < a" together`},
-		{"n; a[n] @ 5 <= n <= 8 @ 1 <= a <= 4 @ distinct(a)", `no input can meet "5 <= n <= 8", "1 <= a <= 4" and "distinct(a)" together`},
-		{"n; a[n] @ 1 <= n <= 8 @ 1 <= a <= 4 @ sum(a) > 32", `no input can meet "1 <= n <= 8", "1 <= a <= 4" and "sum(a) > 32" together`},
-		{"n m; repeat m { u v } @ n <= 4 @ m == 7 @ simple(u, v, n)", `no input can meet "n <= 4", "m == 7" and "simple(u, v, n)" together`},
-		{"n @ 0 <= n <= 1e18 @ n % 4 == 1 @ n % 2 == 0", `found no input that meets "0 <= n <= 1e18", "n % 4 == 1" and "n % 2 == 0"`},
-		{"n; a[n] @ n == 1e5 @ a in {2, 4} @ sum(a) == 300001", `found no input that meets "a in {2, 4}" and "sum(a) == 300001"`},
-		{"n; a[n] @ n <= 1e9 @ 0 <= a <= 1", `under "n <= 1e9" a case can have 1000000000 values, and the most that can be generated is 33554432`},
+		{"n; a[n] @ 5 <= n <= 8 @ 1 <= a <= 4 @ distinct(a)",
+			`no input can meet "5 <= n <= 8", "1 <= a <= 4" and "distinct(a)" together`},
+		{"n; a[n] @ 1 <= n <= 8 @ 1 <= a <= 4 @ sum(a) > 32",
+			`no input can meet "1 <= n <= 8", "1 <= a <= 4" and "sum(a) > 32" together`},
+		{"n m; repeat m { u v } @ n <= 4 @ m == 7 @ simple(u, v, n)",
+			`no input can meet "n <= 4", "m == 7" and "simple(u, v, n)" together`},
+		{"n @ 0 <= n <= 1e18 @ n % 4 == 1 @ n % 2 == 0",
+			`found no input that meets "0 <= n <= 1e18", "n % 4 == 1" and "n % 2 == 0"`},
+		{"n; a[n] @ n == 1e5 @ a in {2, 4} @ sum(a) == 300001",
+			`found no input that meets "a in {2, 4}" and "sum(a) == 300001"`},
+		{"n; a[n] @ n <= 1e9 @ 0 <= a <= 1",
+			`under "n <= 1e9" a case can have 1000000000 values, and the most that can be generated is 33554432`},
 		{"t; repeat t { n; a[n] } @ t <= 1e4 @ n <= 1e5 @ 0 <= a <= 1",
-			`under "t <= 1e4" and "n <= 1e5" a case can have 1000000000 values, and the most that can be generated is 33554432`},
+			`under "t <= 1e4" and "n <= 1e5" a case can have 1000000000 values, ` +
+				`and the most that can be generated is 33554432`},
 	} {
 		_, err := build(t, format(test[0]))
 		if e, ok := errors.AsType[*input.Error](err); !ok || e.Message != test[1] || e.End > len(e.Source) {
@@ -56,18 +63,23 @@ func TestRefusals(t *testing.T) {
 
 func TestRecipes(t *testing.T) {
 	f := format("n; a[n] @ 1 <= n <= 8 @ 0 <= a <= 1e9")
-	squares := generate.Recipe{Name: "squares", Hidden: "root[n]", Constraints: []string{"1000 <= root <= 1001", "a == root^2"}}
+	squares := generate.Recipe{Name: "squares", Hidden: "root[n]",
+		Constraints: []string{"1000 <= root <= 1001", "a == root^2"}}
 	g, err := build(t, f, generate.Recipe{Name: "long", Constraints: []string{"n > 8"}}, squares)
 	if err != nil || !slices.Equal(g.Recipes(), []string{"squares"}) {
 		t.Fatalf("got %v, want the impossible recipe left out", err)
 	}
-	if c, _ := g.Case(1, 1, 1); slices.ContainsFunc(strings.Fields(c.String())[1:], func(a string) bool { return a != "1000000" && a != "1002001" }) {
+	if c,
+		_ := g.Case(1, 1, 1); slices.ContainsFunc(strings.Fields(c.String())[1:],
+		func(a string) bool { return a != "1000000" && a != "1002001" }) {
 		t.Errorf("%q is not from the recipe", c)
 	}
 	for want, recipe := range map[string]generate.Recipe{
-		`recipe "x": unknown name "b", in "a == b"`:                            {Name: "x", Constraints: []string{"a == b"}},
-		`recipe "x": expected ] on this line, in "b[n"`:                        {Name: "x", Hidden: "b[n"},
-		`recipe "x": b has no upper bound, in "b > 0"`:                         {Name: "x", Hidden: "b", Constraints: []string{"b > 0"}},
+		`recipe "x": unknown name "b", in "a == b"`: {Name: "x",
+			Constraints: []string{"a == b"}},
+		`recipe "x": expected ] on this line, in "b[n"`: {Name: "x", Hidden: "b[n"},
+		`recipe "x": b has no upper bound, in "b > 0"`: {Name: "x", Hidden: "b",
+			Constraints: []string{"b > 0"}},
 		`recipe "squares": it needs a name of its own, with letters or digits`: squares,
 	} {
 		_, err := build(t, f, squares, recipe)
@@ -79,7 +91,8 @@ func TestRecipes(t *testing.T) {
 
 func TestARecipeCanBeTheOnlyWay(t *testing.T) {
 	g, err := build(t, format("a b @ 1e6 <= a, b <= 1e18 @ b * b == a"),
-		generate.Recipe{Name: "square", Hidden: "root", Constraints: []string{"1 <= root <= 1e9", "a == root^2", "b == root"}})
+		generate.Recipe{Name: "square", Hidden: "root",
+			Constraints: []string{"1 <= root <= 1e9", "a == root^2", "b == root"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -96,7 +109,9 @@ func TestSubtasksReachTheirOwnBounds(t *testing.T) {
 			for _, test := range g.Suite(seed) {
 				coverage.Add(made(t, test))
 			}
-			if got, want := coverage.Unreached(), []string{"n <= 350", "m <= 120", "max_count(card) <= 40"}; !slices.Equal(got, want) || coverage.Missed() != nil {
+			if got, want := coverage.Unreached(),
+				[]string{"n <= 350", "m <= 120", "max_count(card) <= 40"}; !slices.Equal(got, want) ||
+				coverage.Missed() != nil {
 				t.Fatalf("%q, seed %d: never reached %q, missed %q", where, seed, got, coverage.Missed())
 			}
 		}
@@ -109,7 +124,8 @@ func TestCoverageNamesWhatCouldBeReached(t *testing.T) {
 	coverage := g.Coverage()
 	sample, _ := g.Description().Read([]byte("8 4\n3 9 1 7 2 8 4 5\n1 2 1 3\n"))
 	coverage.Add(sample)
-	want := []string{"n <= 350", "1 <= m", "m <= 120", "0 <= score", "score <= 100", "card <= 4", "max_count(card) <= 40"}
+	want := []string{"n <= 350", "1 <= m", "m <= 120", "0 <= score", "score <= 100", "card <= 4",
+		"max_count(card) <= 40"}
 	if got := coverage.Missed(); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -132,7 +148,9 @@ func TestSmallestIsExhaustive(t *testing.T) {
 
 func TestSizeGrowsFromTiniestToFull(t *testing.T) {
 	g := format("n; a[n] @ 1 <= n <= 1e4 @ 0 <= a <= 9").Generator(t)
-	for size, want := range map[float64][2]int{0: {1, 1}, 0.25: {8, 12}, 0.5: {80, 120}, 0.75: {800, 1200}, 1: {1e4, 1e4}} {
+	for size, want := range map[float64][2]int{
+		0: {1, 1}, 0.25: {8, 12}, 0.5: {80, 120}, 0.75: {800, 1200}, 1: {1e4, 1e4},
+	} {
 		most := 0
 		for index := range uint64(40) {
 			c, _ := g.Case(1, index, size)
@@ -147,7 +165,8 @@ func TestSizeGrowsFromTiniestToFull(t *testing.T) {
 // A change to this digest changes the tests of every problem for every seed.
 func TestSameSeedGivesSameBytes(t *testing.T) {
 	var generators []*generate.Generator
-	for _, f := range append(formats.Load(t, "constructs"), formats.Named(t, "tortoise"), formats.Named(t, "minesweeper")) {
+	for _, f := range append(formats.Load(t, "constructs"), formats.Named(t, "tortoise"),
+		formats.Named(t, "minesweeper")) {
 		generators = append(generators, f.Generator(t))
 	}
 	var group sync.WaitGroup

@@ -26,15 +26,6 @@ func (t treeShape) String() string {
 	return [...]string{"any", "random", "path", "star", "caterpillar", "binary", "broom", "deep"}[t]
 }
 
-func (f *filler) treeShape() treeShape {
-	if f.style.tree != anyTree {
-		return f.style.tree
-	} else if f.oneIn(2) {
-		return randomTree
-	}
-	return randomTree + treeShape(f.below(int(treeShapeCount-randomTree)))
-}
-
 // parent returns the parent of vertex child among 0..n-1.
 func (f *filler) parent(t treeShape, child, n int) int {
 	switch spine := (n + 1) / 2; {
@@ -54,7 +45,7 @@ func (f *filler) parent(t treeShape, child, n int) int {
 	return f.below(child)
 }
 
-func sequence(s span) []int64 {
+func sequence(s interval) []int64 {
 	values := make([]int64, s.width()+1)
 	for i := range values {
 		values[i] = s.lo + int64(i)
@@ -62,11 +53,11 @@ func sequence(s span) []int64 {
 	return values
 }
 
-// vertices returns the span that a graph predicate gives as its last two arguments.
-func (f *filler) vertices(rule *expr.Node) span {
+// vertices returns the interval that a graph predicate gives as its last two arguments.
+func (f *filler) vertices(rule *expr.Node) interval {
 	first, _ := f.Eval(rule.Args[len(rule.Args)-2])
 	last, _ := f.Eval(rule.Args[len(rule.Args)-1])
-	return span{first, last}
+	return interval{first, last}
 }
 
 func (f *filler) draftParents(s *step, run []int64) bool {
@@ -80,7 +71,7 @@ func (f *filler) draftParents(s *step, run []int64) bool {
 	if len(s.inner) == 0 && !f.oneIn(4) {
 		f.shuffle(labels[unlisted:])
 	}
-	t := f.treeShape()
+	t := choose(f, f.style.tree, randomTree, treeShapeCount)
 	for child := unlisted; child < len(labels); child++ {
 		parent := vertices.lo - 1
 		if child > 0 {
@@ -95,7 +86,7 @@ func (f *filler) draftParents(s *step, run []int64) bool {
 // so that every edge of the tree, and of an acyclic graph, goes upwards.
 type edges struct {
 	u, v     *step
-	vertices span
+	vertices interval
 	labels   []int64 // nil to keep the order
 	tree     treeShape
 	spanning int // how many of the first edges form a tree
@@ -105,31 +96,31 @@ type edges struct {
 }
 
 func (f *filler) planEdges(g *group, rows, try int) *edges {
-	e := &edges{tree: f.treeShape(), vertices: span{1, 0}}
+	e := &edges{tree: choose(f, f.style.tree, randomTree, treeShapeCount), vertices: interval{1, 0},
+		required: g.has(expr.Spanning), acyclic: g.has(expr.Acyclic),
+		rooted: g.has(expr.ChildFirst), loopless: g.has(expr.Loopless)}
 	for _, rule := range g.rules {
-		if !rule.Graph() {
+		if !rule.Has(expr.Graph) {
 			continue
 		}
 		e.u, e.v = f.plan.stepOf[rule.Args[0].Var.ID], f.plan.stepOf[rule.Args[1].Var.ID]
 		if len(rule.Args) == 4 {
 			e.vertices = f.vertices(rule)
 		}
-		e.required = e.required || rule.Op >= expr.Connected
-		e.loopless = e.loopless || rule.Op <= expr.Acyclic
-		e.acyclic, e.rooted = e.acyclic || rule.Op == expr.Acyclic, e.rooted || rule.Op == expr.Rooted
 	}
 	if e.u == nil {
 		return nil
 	}
 	if e.vertices.empty() {
-		e.vertices = f.within(e.u.span, e.u.outer).hull(f.within(e.v.span, e.v.outer))
+		e.vertices = f.within(e.u.interval, e.u.outer).hull(f.within(e.v.interval, e.v.outer))
 	}
 	if e.required || e.tree != randomTree && try < 2 {
 		e.spanning = int(min(uint64(rows), e.vertices.width()))
 	}
 	// A rule such as u < v may need the labels in one order or the other.
 	if e.vertices.width() < uint64(8*rows+1024) && try != 1 && (try > 0 || !f.oneIn(4)) {
-		if e.labels = sequence(e.vertices); try == 2 {
+		e.labels = sequence(e.vertices)
+		if try == 2 {
 			slices.Reverse(e.labels)
 		} else {
 			f.shuffle(e.labels)
@@ -166,27 +157,28 @@ func (f *filler) drawEdge(e *edges, i int) (u, v int64) {
 // while it is illegal or repeats another.
 func (f *filler) fillGroup(g *group, from, to, try int) bool {
 	r := rowFiller{filler: f, group: g, from: from, to: to}
-	if f.wish == nil {
+	if f.target == nil {
 		r.edges = f.planEdges(g, to-from, try)
 	}
 	for _, s := range g.steps {
-		legal, sticky, ok := f.within(s.span, s.outer), false, true
+		legal, stayNear, ok := f.within(s.interval, s.outer), false, true
 		if !r.isEnd(s) {
-			legal, sticky, ok = f.propose(s, from, to, try)
+			legal, stayNear, ok = f.propose(s, from, to, try)
 		}
 		if !ok {
 			return false
 		}
-		r.legal, r.sticky = append(r.legal, legal), append(r.sticky, sticky)
+		r.legal, r.stayNear = append(r.legal, legal), append(r.stayNear, stayNear)
 	}
 	f.counts, f.cap = nil, noHigh
 	for _, rule := range g.rules {
-		if rule.Op == expr.Distinct || rule.Op == expr.Simple {
-			r.seen = append(r.seen, expr.NewRowSet(r.runs(columns(rule)), to-from, rule.Op == expr.Simple))
+		if rule.Has(expr.Distinct) {
+			r.seen = append(r.seen, expr.NewRowSet(r.runs(columns(rule)), to-from, rule.Has(expr.Undirected)))
 		}
 	}
 	if e := r.edges; e != nil && e.required && e.spanning == to-from && r.plain() {
-		if r.fillTree(); to-from > largeTree {
+		r.fillTree()
+		if to-from > largeTree {
 			return true
 		}
 	} else if !r.fillRows() {
@@ -207,8 +199,8 @@ type rowFiller struct {
 	*group
 	from, to int
 	edges    *edges
-	legal    []span // for each step of the group
-	sticky   []bool
+	legal    []interval // for each step of the group
+	stayNear []bool
 	seen     []*expr.RowSet
 }
 
@@ -229,12 +221,14 @@ func (r *rowFiller) plain() bool {
 // movable reports whether a row is as legal in one place as in another.
 func (r *rowFiller) movable() bool {
 	fixed := func(n *expr.Node) bool {
-		return n != nil && n.Find(func(m *expr.Node) bool {
-			return m.Op == expr.Pos || isElem(m) || m.Op == expr.Ref && m.Dim == r.steps[0].v.Dim && r.plan.stepOf[m.Var.ID].group != r.group
-		}) != nil
+		return n != nil && n.Any(func(m *expr.Node) bool {
+			outside := m.Op == expr.Ref && m.Dim == r.steps[0].v.Dim && r.plan.stepOf[m.Var.ID].group != r.group
+			return outside || m.Op == expr.Pos || isElem(m)
+		})
 	}
 	return !slices.ContainsFunc(r.steps, func(s *step) bool {
-		return slices.ContainsFunc(s.filters, fixed) || slices.ContainsFunc(s.inner, func(b bound) bool { return fixed(b.limit) || fixed(b.when) })
+		return slices.ContainsFunc(s.filters, fixed) ||
+			slices.ContainsFunc(s.inner, func(b bound) bool { return fixed(b.limit) || fixed(b.when) })
 	})
 }
 
@@ -269,7 +263,8 @@ func (r *rowFiller) fillRows() bool {
 	for row := r.from; row < r.to; row++ {
 		for again := false; !r.fillRow(row, again); again = true {
 			r.work++
-			if spare--; spare < 0 || r.wish != nil || r.edges != nil && r.edges.required && row-r.from < r.edges.spanning {
+			inTree := r.edges != nil && r.edges.required && row-r.from < r.edges.spanning
+			if spare--; spare < 0 || r.target != nil || inTree {
 				return false
 			}
 		}
@@ -312,7 +307,7 @@ func (r *rowFiller) place(row int, u, v int64, again bool) bool {
 		if again && s.order == 0 {
 			r.Columns[s.v.ID][row] = r.in(r.legal[i])
 		}
-		if !r.settle(s, row, r.legal[i], r.to-1-row, r.sticky[i] && !again) {
+		if !r.makeLegal(s, row, r.legal[i], r.to-1-row, r.stayNear[i] && !again) {
 			return false
 		}
 	}

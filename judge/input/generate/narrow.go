@@ -32,10 +32,10 @@ func Narrow(d *input.Description, constraints ...string) (*input.Description, er
 		}
 		// What narrowing has added says which dimensions can have no rows.
 		for dim := rule.Dim; dim != nil && dim.Parent != nil; dim = dim.Parent {
-			empty := expr.New(expr.LE, dim.Len, expr.Int(0))
+			empty := expr.AtMost(dim.Len, expr.Int(0))
 			if slices.ContainsFunc(known[len(rules):], empty.Equal) && r.eval(rule.Node).lo == 0 {
-				message := "the constraints can hold only where there are no values for this one to apply to"
-				return nil, fault(expr.Error{End: len(constraints[index]), Message: message, Hint: "look for bounds that contradict each other"})
+				return nil, fault(expr.Error{End: len(constraints[index]), Hint: "look for bounds in conflict",
+					Message: "the constraints can hold only where there are no values for this one to apply to"})
 			}
 		}
 	}
@@ -54,14 +54,12 @@ func CheckRecipes(d *input.Description, recipes []Recipe) error {
 		if err != nil {
 			return &RecipeError{i, recipe.Name, err}
 		}
-		p := newPlan(wide.Schema(), nodes(wide.Rules()))
-		switch g := (Generator{description: d}); {
-		case p == nil && newPlan(d.Schema(), nodes(d.Rules())) != nil:
+		p := planOf(wide)
+		if p == nil && planOf(d) != nil {
 			return &RecipeError{i, recipe.Name, recipe.place(d, conflict(wide))}
-		case p != nil && checkBounded(wide, p) == nil:
-			if culprit := g.addSource(recipe.Name, p); g.sources == nil {
-				return &RecipeError{i, recipe.Name, recipe.place(d, notFound(wide, culprit))}
-			}
+		}
+		if f := newFiller(p, 0, 0); p != nil && checkBounded(wide, p) == nil && !f.search(style{}, firstAttempts) {
+			return &RecipeError{i, recipe.Name, recipe.place(d, notFound(wide, f.culprit))}
 		}
 	}
 	return nil

@@ -22,16 +22,16 @@ type plan struct {
 // A step fills one variable's column. It holds the rules in which that
 // variable is the last to be generated, sorted by how they can be met.
 type step struct {
-	v     *expr.Var
-	index int
-	span  span
+	v        *expr.Var
+	index    int
+	interval interval
 
-	size    bool // some length depends on it, or it counts a graph's vertices
-	scalar  bool // it occurs once, or is a bound for values inside its block
-	thin    bool // it counts blocks that share a limit on their total size
-	derived bool // it equals an expression of earlier values
-	tied    bool // its upper bound is an earlier value
-	chained bool // its rules look at other elements of the same column
+	size           bool // some length depends on it, or it counts a graph's vertices
+	scalar         bool // it occurs once, or is a bound for values inside its block
+	fewBlocks      bool // it counts blocks that share a limit on their total size
+	derived        bool // it equals an expression of earlier values
+	boundByEarlier bool // its upper bound is an earlier value
+	chained        bool // its rules look at other elements of the same column
 
 	set          []int64
 	outer, inner []bound      // the same for a whole run of elements, or not
@@ -40,7 +40,7 @@ type step struct {
 	gap          int64        // and by how much at least
 	caps         []bound      // on how often a value occurs
 	totals       []total
-	wholes       []*expr.Node // other conditions on a run
+	runRules     []*expr.Node // other conditions on a run
 	words        *expr.Dim    // within a row of which no two runs may be equal
 	parents      *expr.Node
 	group        *group
@@ -59,6 +59,11 @@ type group struct {
 	rules []*expr.Node
 }
 
+// has reports whether one of the group's structures has the trait.
+func (g *group) has(trait expr.Trait) bool {
+	return slices.ContainsFunc(g.rules, func(n *expr.Node) bool { return n.Has(trait) })
+}
+
 // newPlan returns nil if it can prove that the rules cannot hold together.
 func newPlan(schema *expr.Schema, rules []*expr.Node) *plan {
 	p := &plan{ranges: newRanges(schema), schema: schema, rules: rules, stepOf: make([]*step, len(schema.Vars))}
@@ -71,12 +76,12 @@ func newPlan(schema *expr.Schema, rules []*expr.Node) *plan {
 		return nil
 	}
 	for _, s := range p.steps {
-		s.span = p.of[s.v.ID]
+		s.interval = p.of[s.v.ID]
 		idle := func(b bound) bool { return p.eval(b.on(expr.Value(s.v))).lo != 0 }
 		s.outer, s.inner = slices.DeleteFunc(s.outer, idle), pairUp(slices.DeleteFunc(s.inner, idle))
 		for _, t := range s.totals {
 			for _, v := range t.sum.Over.Len.Vars() {
-				p.stepOf[v.ID].thin = p.stepOf[v.ID].thin || s.size || s.scalar
+				p.stepOf[v.ID].fewBlocks = p.stepOf[v.ID].fewBlocks || s.size || s.scalar
 			}
 		}
 	}
@@ -99,8 +104,9 @@ func (p *plan) arrange() {
 	for _, rule := range p.rules {
 		for _, v := range rule.Vars() {
 			s := p.stepOf[v.ID]
-			s.size = s.size || rule.Graph() && v.Dim != rule.Over
-			s.scalar = s.scalar || rule.Op == expr.LE && v.Dim.Depth < rule.Dim.Depth && !rule.Dim.Choice && rule.Find(isElem) == nil
+			s.size = s.size || rule.Has(expr.Graph) && v.Dim != rule.Over
+			bounds := rule.Op == expr.LE && v.Dim.Depth < rule.Dim.Depth && !rule.Dim.Choice
+			s.scalar = s.scalar || bounds && !rule.Any(isElem)
 		}
 		for i := 0; rule.Op == expr.EQ && i < 2; i++ {
 			target, _ := rule.Args[i].Offset()
@@ -177,13 +183,13 @@ func (p *plan) add(s *step, rule *expr.Node) {
 	whole := rule.Find(func(n *expr.Node) bool { return (n.Aggregate() || n.Op == expr.Compare) && n.Uses(s.v) })
 	switch {
 	case !s.v.Dim.Within(rule.Dim):
-	case rule.Find(func(n *expr.Node) bool { return n.Aggregate() && p.opened[n.Over.ID] > s.index }) != nil:
+	case rule.Any(func(n *expr.Node) bool { return n.Aggregate() && p.opened[n.Over.ID] > s.index }):
 		// A sum of indices has no variable to make it wait for its rows.
 	case whole == nil:
 		for _, n := range anchor(rule, s.v) {
 			s.addElementRule(n)
 		}
-	case whole == rule && rule.Op >= expr.Distinct:
+	case whole == rule && rule.Structure != nil:
 		p.addStructure(s, rule)
 	case rule.Dim != s.v.Dim:
 		bounds, rest := solve(rule, whole, nil)
@@ -194,11 +200,14 @@ func (p *plan) add(s *step, rule *expr.Node) {
 		}
 		for _, n := range rest {
 			if n.Dim == s.v.Dim.Outer() {
-				s.wholes = append(s.wholes, n)
+				s.runRules = append(s.runRules, n)
 			}
 		}
 	}
 }
+
+// steady reports whether n is the same for a whole run of elements.
+func (s *step) steady(n *expr.Node) bool { return s.v.Dim.Outer().Within(n.Dim) && !n.Uses(s.v) }
 
 func (s *step) addElementRule(rule *expr.Node) {
 	self := expr.Value(s.v)
@@ -206,13 +215,12 @@ func (s *step) addElementRule(rule *expr.Node) {
 		s.set = rule.Set
 		return
 	}
-	s.chained = s.chained || rule.Find(func(n *expr.Node) bool { return isElem(n) && n.Var == s.v }) != nil
+	s.chained = s.chained || rule.Any(func(n *expr.Node) bool { return isElem(n) && n.Var == s.v })
 	bounds, rest := solve(rule, self, nil)
 	s.filters = append(s.filters, rest...)
 	for _, b := range bounds {
-		outer := s.v.Dim.Outer()
-		if s.tied = s.tied || b.upper && b.when == nil && b.limit.Op != expr.Const; outer.Within(b.limit.Dim) && !b.limit.Uses(s.v) &&
-			(b.when == nil || outer.Within(b.when.Dim) && !b.when.Uses(s.v)) {
+		s.boundByEarlier = s.boundByEarlier || b.upper && b.when == nil && b.limit.Op != expr.Const
+		if s.steady(b.limit) && (b.when == nil || s.steady(b.when)) {
 			s.outer = append(s.outer, b)
 			continue
 		}
@@ -234,9 +242,9 @@ func (p *plan) addAggregateBound(s *step, whole *expr.Node, b bound) bool {
 	case expr.Least, expr.Greatest:
 		each := bound{limit: b.limit, upper: b.upper}.on(term)
 		if b.upper != (whole.Op == expr.Greatest) { // one element is enough
-			each = expr.New(expr.LE, expr.Int(1), expr.Reduce(expr.Sum, whole.Over, each))
+			each = expr.AtMost(expr.Int(1), expr.Reduce(expr.Sum, whole.Over, each))
 			if p.mayBeUndefined(whole) && !whole.Over.Choice {
-				b.when = both(b.when, expr.New(expr.LE, expr.Int(1), whole.Over.Len))
+				b.when = both(b.when, expr.AtMost(expr.Int(1), whole.Over.Len))
 			}
 		}
 		p.add(s, implies(b.when, each))
@@ -247,7 +255,8 @@ func (p *plan) addAggregateBound(s *step, whole *expr.Node, b bound) bool {
 			return true
 		}
 	case expr.Sum:
-		if whole.Over != s.v.Dim || term.Find(func(n *expr.Node) bool { return n.Op != expr.Ref && n.Var == s.v || n.Aggregate() && n.Uses(s.v) }) != nil {
+		indirect := func(n *expr.Node) bool { return n.Op != expr.Ref && n.Var == s.v || n.Aggregate() && n.Uses(s.v) }
+		if whole.Over != s.v.Dim || term.Any(indirect) {
 			return false
 		}
 		i := slices.IndexFunc(s.totals, func(t total) bool { return t.sum.Equal(whole) })
@@ -263,13 +272,13 @@ func (p *plan) addAggregateBound(s *step, whole *expr.Node, b bound) bool {
 func (p *plan) addStructure(s *step, rule *expr.Node) {
 	columns, first := columns(rule), rule.Args[0]
 	switch {
-	case rule.Op == expr.Parents && first.Var == s.v:
+	case rule.Has(expr.Parents) && first.Var == s.v:
 		s.parents = rule
-	case len(rule.Args) == 1 && first.Op == expr.Text:
+	case rule.Has(expr.Distinct) && len(rule.Args) == 1 && first.Op == expr.Text:
 		s.words = rule.Dim
-	case columns == nil || !slices.Contains(columns, s.v):
+	case !slices.Contains(columns, s.v), !rule.Has(expr.Distinct) && !rule.Has(expr.Graph):
 		if rule.Dim == s.v.Dim.Outer() && rule.Dim != s.v.Dim {
-			s.wholes = append(s.wholes, rule)
+			s.runRules = append(s.runRules, rule)
 		}
 	case len(columns) == 1:
 		s.caps = append(s.caps, bound{limit: expr.Int(1), upper: true})
@@ -281,12 +290,8 @@ func (p *plan) addStructure(s *step, rule *expr.Node) {
 // columns returns the variables that a structural predicate is about, or nil if
 // it is about expressions.
 func columns(rule *expr.Node) []*expr.Var {
-	args := rule.Args
-	if rule.Graph() {
-		args = args[:2]
-	}
 	var vars []*expr.Var
-	for _, arg := range args {
+	for _, arg := range rule.Arrays() {
 		if arg.Op != expr.Ref || arg.Dim != rule.Over {
 			return nil
 		}

@@ -27,9 +27,9 @@ func (r *random) upTo(n uint64) uint64 {
 	return x
 }
 
-func (r *random) below(n int) int  { return int(r.upTo(uint64(n - 1))) }
-func (r *random) oneIn(n int) bool { return r.below(n) == 0 }
-func (r *random) in(s span) int64  { return s.lo + int64(r.upTo(s.width())) }
+func (r *random) below(n int) int     { return int(r.upTo(uint64(n - 1))) }
+func (r *random) oneIn(n int) bool    { return r.below(n) == 0 }
+func (r *random) in(s interval) int64 { return s.lo + int64(r.upTo(s.width())) }
 
 // stride returns a step, at most n, that visits all of 0..n-1 modulo n.
 func (r *random) stride(n int) int {

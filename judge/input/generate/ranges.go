@@ -13,17 +13,17 @@ const (
 	noHigh = math.MaxInt64
 )
 
-// A span is the integers lo..hi.
-type span struct{ lo, hi int64 }
+// An interval is the integers lo..hi.
+type interval struct{ lo, hi int64 }
 
-func (s span) empty() bool         { return s.lo > s.hi }
-func (s span) has(x int64) bool    { return s.lo <= x && x <= s.hi }
-func (s span) clamp(x int64) int64 { return max(s.lo, min(s.hi, x)) }
-func (s span) width() uint64       { return uint64(s.hi - s.lo) }
-func (s span) hull(t span) span    { return span{min(s.lo, t.lo), max(s.hi, t.hi)} }
-func (s span) meet(t span) span    { return span{max(s.lo, t.lo), min(s.hi, t.hi)} }
-func (s span) negated() span       { return span{times(s.hi, -1), times(s.lo, -1)} }
-func (s span) members(set []int64) []int64 {
+func (s interval) empty() bool              { return s.lo > s.hi }
+func (s interval) has(x int64) bool         { return s.lo <= x && x <= s.hi }
+func (s interval) clamp(x int64) int64      { return max(s.lo, min(s.hi, x)) }
+func (s interval) width() uint64            { return uint64(s.hi - s.lo) }
+func (s interval) hull(t interval) interval { return interval{min(s.lo, t.lo), max(s.hi, t.hi)} }
+func (s interval) meet(t interval) interval { return interval{max(s.lo, t.lo), min(s.hi, t.hi)} }
+func (s interval) negated() interval        { return interval{times(s.hi, -1), times(s.lo, -1)} }
+func (s interval) members(set []int64) []int64 {
 	from, _ := slices.BinarySearch(set, s.lo)
 	to, found := slices.BinarySearch(set, s.hi)
 	if found {
@@ -32,8 +32,8 @@ func (s span) members(set []int64) []int64 {
 	return set[from:max(from, to)]
 }
 
-func (s span) plus(t span) span {
-	sum := span{noLow, noHigh}
+func (s interval) plus(t interval) interval {
+	sum := interval{noLow, noHigh}
 	if s.lo != noLow && t.lo != noLow {
 		sum.lo = saturate(expr.Add, s.lo, t.lo, s.lo < 0)
 	}
@@ -44,16 +44,17 @@ func (s span) plus(t span) span {
 }
 
 // corners bounds a function that is monotonic in each argument.
-func (s span) corners(t span, f func(a, b int64) int64) span {
+func (s interval) corners(t interval, f func(a, b int64) int64) interval {
 	a, b, c, d := f(s.lo, t.lo), f(s.lo, t.hi), f(s.hi, t.lo), f(s.hi, t.hi)
-	return span{min(a, b, c, d), max(a, b, c, d)}
+	return interval{min(a, b, c, d), max(a, b, c, d)}
 }
 
-func (s span) magnitude() span {
-	return span{max(0, s.lo, s.negated().lo), max(s.hi, s.negated().hi)}
+func (s interval) magnitude() interval {
+	return interval{max(0, s.lo, s.negated().lo), max(s.hi, s.negated().hi)}
 }
 
-func infinite(x int64) bool { return x == noLow || x == noHigh }
+func exactly(x int64) interval { return interval{x, x} }
+func infinite(x int64) bool    { return x == noLow || x == noHigh }
 
 func saturate(op expr.Op, a, b int64, negative bool) int64 {
 	if x, ok := expr.Apply(op, a, b); ok {
@@ -71,41 +72,34 @@ func times(a, b int64) int64 {
 	return saturate(expr.Mul, a, b, (a < 0) != (b < 0))
 }
 
-func maybe(can, must bool) span {
-	switch {
-	case must:
-		return span{1, 1}
-	case can:
-		return span{0, 1}
-	}
-	return span{}
-}
+// truthRange returns the values of a condition.
+func truthRange(can, must bool) interval { return interval{expr.Truth(must), expr.Truth(can || must)} }
 
 // ranges is interval arithmetic over what each variable can ever be. With a
-// probe, one value of that variable is supposed to lie in a narrower span.
+// probe, one value of that variable is supposed to lie in a narrower interval.
 type ranges struct {
-	of    []span
+	of    []interval
 	probe *expr.Var
-	at    span
+	at    interval
 }
 
 func newRanges(schema *expr.Schema) ranges {
-	return ranges{of: slices.Repeat([]span{{noLow, noHigh}}, len(schema.Vars))}
+	return ranges{of: slices.Repeat([]interval{{noLow, noHigh}}, len(schema.Vars))}
 }
 
-func (r ranges) eval(n *expr.Node) span {
+func (r ranges) eval(n *expr.Node) interval {
 	switch n.Op {
 	case expr.Const:
-		return span{n.Value, n.Value}
+		return exactly(n.Value)
 	case expr.Ref, expr.Elem:
 		if n.Op == expr.Ref && n.Var == r.probe {
 			return r.at
 		}
 		return r.of[n.Var.ID]
 	case expr.Pos:
-		return span{n.Dim.Base, max(n.Dim.Base, r.eval(n.Dim.Len).plus(span{0, n.Dim.Base - 1}).hi)}
+		return interval{n.Dim.Base, max(n.Dim.Base, r.eval(n.Dim.Len).plus(interval{0, n.Dim.Base - 1}).hi)}
 	case expr.Compare:
-		return span{-1, 1}
+		return interval{-1, 1}
 	}
 	if n.Aggregate() {
 		return r.aggregate(n)
@@ -117,17 +111,17 @@ func (r ranges) eval(n *expr.Node) span {
 	}
 	if n.Op == expr.In {
 		members := a.members(n.Set)
-		return maybe(len(members) > 0, len(members) > 0 && uint64(len(members)-1) == a.width())
+		return truthRange(len(members) > 0, len(members) > 0 && uint64(len(members)-1) == a.width())
 	}
 	if a.lo == a.hi && b.lo == b.hi && !infinite(a.lo) && !infinite(b.lo) {
 		if x, ok := expr.Apply(n.Op, a.lo, b.lo); ok {
-			return span{x, x}
+			return exactly(x)
 		}
 	}
 	return operate(n.Op, a, b)
 }
 
-func operate(op expr.Op, a, b span) span {
+func operate(op expr.Op, a, b interval) interval {
 	switch op {
 	case expr.Add:
 		return a.plus(b)
@@ -137,7 +131,7 @@ func operate(op expr.Op, a, b span) span {
 		return a.corners(b, times)
 	case expr.Div:
 		if b.lo >= 0 && b.hi > 0 {
-			return a.corners(span{max(b.lo, 1), b.hi}, func(x, y int64) int64 {
+			return a.corners(interval{max(b.lo, 1), b.hi}, func(x, y int64) int64 {
 				if infinite(x) {
 					return x
 				}
@@ -146,94 +140,95 @@ func operate(op expr.Op, a, b span) span {
 		}
 	case expr.Mod:
 		if b.lo >= 0 && b.hi > 0 {
-			return span{0, b.hi - 1}
+			return interval{0, b.hi - 1}
 		}
 	case expr.Pow:
 		if b.lo == b.hi && b.lo%2 == 0 {
 			a = a.magnitude()
 		}
 		if a.lo >= 0 && b.hi >= 0 {
-			return a.corners(span{max(b.lo, 0), b.hi}, func(x, y int64) int64 { return saturate(expr.Pow, x, y, false) })
+			power := func(x, y int64) int64 { return saturate(expr.Pow, x, y, false) }
+			return a.corners(interval{max(b.lo, 0), b.hi}, power)
 		}
 	case expr.Min:
-		return span{min(a.lo, b.lo), min(a.hi, b.hi)}
+		return interval{min(a.lo, b.lo), min(a.hi, b.hi)}
 	case expr.Max:
-		return span{max(a.lo, b.lo), max(a.hi, b.hi)}
+		return interval{max(a.lo, b.lo), max(a.hi, b.hi)}
 	case expr.GCD:
-		return span{0, max(a.magnitude().hi, b.magnitude().hi)}
+		return interval{0, max(a.magnitude().hi, b.magnitude().hi)}
 	case expr.Abs:
 		return a.magnitude()
 	case expr.LE:
-		return maybe(a.lo <= b.hi, a.hi <= b.lo && a.hi != noHigh && b.lo != noLow)
+		return truthRange(a.lo <= b.hi, a.hi <= b.lo && a.hi != noHigh && b.lo != noLow)
 	case expr.EQ:
-		return maybe(a.lo <= b.hi && b.lo <= a.hi, false)
+		return truthRange(a.lo <= b.hi && b.lo <= a.hi, false)
 	case expr.And:
-		return span{min(a.lo, b.lo), min(a.hi, b.hi)}
+		return interval{min(a.lo, b.lo), min(a.hi, b.hi)}
 	case expr.Or:
-		return span{max(a.lo, b.lo), max(a.hi, b.hi)}
+		return interval{max(a.lo, b.lo), max(a.hi, b.hi)}
 	case expr.Not:
-		return span{1 - a.hi, 1 - a.lo}
+		return interval{1 - a.hi, 1 - a.lo}
 	case expr.Prime:
-		return maybe(a.hi > 1, false)
+		return truthRange(a.hi > 1, false)
 	}
-	return span{noLow, noHigh}
+	return interval{noLow, noHigh}
 }
 
-func (r ranges) aggregate(n *expr.Node) span {
-	if n.Op >= expr.Distinct {
-		return span{0, 1}
+func (r ranges) aggregate(n *expr.Node) interval {
+	if n.Structure != nil {
+		return interval{0, 1}
 	}
 	// A probe inside the aggregate says something of one term only.
 	others, probed := r, r.probe != nil && r.probe.Dim != n.Dim && r.probe.Dim.Within(n.Dim)
 	if probed {
 		others.probe = nil
 	}
-	rows := span{1, 1}
+	rows := interval{1, 1}
 	for d := n.Over; d != n.Dim; d = d.Parent {
 		length := others.eval(d.Len)
-		rows = rows.corners(span{max(length.lo, 0), max(length.hi, 0)}, times)
+		rows = rows.corners(interval{max(length.lo, 0), max(length.hi, 0)}, times)
 	}
 	term := others.eval(n.Args[0])
 	switch n.Op {
 	case expr.Least, expr.Greatest:
 		return term
 	case expr.MaxCount:
-		return span{min(rows.lo, 1), rows.hi}
+		return interval{min(rows.lo, 1), rows.hi}
 	case expr.Text:
-		return span{0, noHigh}
+		return interval{0, noHigh}
 	}
-	if n.Find(isElem) != nil { // some terms may be undefined, and left out
-		return rows.corners(term.hull(span{}), times)
+	if n.Any(isElem) { // some terms may be undefined, and left out
+		return rows.corners(term.hull(interval{}), times)
 	}
 	if !probed || r.probe.Dim != n.Over {
 		return rows.corners(term, times)
 	}
-	rest := span{max(rows.lo, 1), max(rows.hi, 1)}.plus(span{-1, -1})
+	rest := interval{max(rows.lo, 1), max(rows.hi, 1)}.plus(interval{-1, -1})
 	return rest.corners(term, times).plus(r.eval(n.Args[0]))
 }
 
 func isElem(n *expr.Node) bool { return n.Op == expr.Elem }
 
-// shave cuts from both ends of v's span the values with which the rule cannot
+// trim cuts from both ends of v's interval the values with which the rule cannot
 // hold. Bisecting on a probe does that for any expression, with no need to
 // know how to invert it.
-func (r ranges) shave(rule *expr.Node, v *expr.Var) span {
+func (r ranges) trim(rule *expr.Node, v *expr.Var) interval {
 	r.probe = v
 	possible := func(lo, hi int64) bool {
-		r.at = span{lo, hi}
+		r.at = interval{lo, hi}
 		return r.eval(rule).hi != 0
 	}
 	s := r.of[v.ID]
 	if !possible(s.lo, s.hi) {
-		return span{1, 0}
+		return interval{1, 0}
 	}
-	s.hi = furthest(s.lo, s.hi, func(x int64) bool { return possible(x, s.hi) })
-	s.lo = furthest(s.hi, s.lo, func(x int64) bool { return possible(s.lo, x) })
+	s.hi = bisect(s.lo, s.hi, func(x int64) bool { return possible(x, s.hi) })
+	s.lo = bisect(s.hi, s.lo, func(x int64) bool { return possible(s.lo, x) })
 	return s
 }
 
-// furthest bisects for the last value from good towards target that is ok.
-func furthest(good, target int64, ok func(int64) bool) int64 {
+// bisect bisects for the last value from good towards target that is ok.
+func bisect(good, target int64, ok func(int64) bool) int64 {
 	if good == target || ok(target) {
 		return target
 	}
@@ -258,7 +253,7 @@ func (r ranges) narrow(rules []*expr.Node) ([]*expr.Node, bool) {
 	for round, changed := 0, true; changed && round < len(r.of)+8; round++ {
 		changed = false
 		for _, rule := range rules {
-			if rule.Find(r.mayBeUndefined) != nil {
+			if rule.Any(r.mayBeUndefined) {
 				continue // it may hold for that reason alone
 			}
 			optional := r.optional(rule.Dim)
@@ -267,9 +262,12 @@ func (r ranges) narrow(rules []*expr.Node) ([]*expr.Node, bool) {
 				if !possible || optional != nil && !v.Dim.Within(optional) {
 					continue
 				}
-				if s := r.shave(rule, v); !s.empty() {
+				if s := r.trim(rule, v); !s.empty() {
 					changed, r.of[v.ID] = changed || s != r.of[v.ID], s
-				} else if possible = false; v.Dim.Within(rule.Dim) {
+					continue
+				}
+				possible = false
+				if v.Dim.Within(rule.Dim) {
 					optional = r.optional(v.Dim)
 				}
 			}
@@ -281,10 +279,10 @@ func (r ranges) narrow(rules []*expr.Node) ([]*expr.Node, bool) {
 			}
 			for _, v := range rule.Vars() {
 				if v.Dim.Within(optional) { // it never occurs, so it needs no bounds
-					r.of[v.ID] = span{}
+					r.of[v.ID] = interval{}
 				}
 			}
-			if none := expr.New(expr.LE, optional.Len, expr.Int(0)); !slices.ContainsFunc(rules, none.Equal) {
+			if none := expr.AtMost(optional.Len, expr.Int(0)); !slices.ContainsFunc(rules, none.Equal) {
 				rules, changed = append(rules, none), true
 			}
 		}

@@ -13,24 +13,24 @@ import (
 // longer than its length allows, its first keep elements stay and the surplus
 // is taken from after them. The table's columns must fit its own layout.
 func (g *Generator) Repair(wanted expr.Table, keep int) *input.Case {
-	w := &wish{wanted, keep, make([][]int, len(wanted.Starts))}
-	w.origins[0] = []int{0}
-	f := &filler{plan: g.base, wish: w}
-	if f.seed(0, 0); !f.attempt() {
+	f := newFiller(g.base, 0, 0)
+	f.target = &target{wanted, keep, make([][]int, len(wanted.Starts))}
+	f.target.origins[0] = []int{0}
+	if !f.attempt() {
 		return nil
 	}
 	return g.description.NewCase(f.Table)
 }
 
-// A wish is the values that a filler should use where it can.
-type wish struct {
+// A target is the values that a filler should use where it can.
+type target struct {
 	expr.Table
 	keep    int
 	origins [][]int // by dimension ID, the wanted row for each new one, or -1
 }
 
 // match pairs the newly laid out rows of d with wanted ones.
-func (w *wish) match(d *expr.Dim, starts []int) {
+func (w *target) match(d *expr.Dim, starts []int) {
 	origins := make([]int, 0, starts[len(starts)-1])
 	for parent, origin := range w.origins[d.Parent.ID] {
 		from, to, length := 0, 0, starts[parent+1]-starts[parent]
@@ -53,9 +53,10 @@ func (w *wish) match(d *expr.Dim, starts []int) {
 
 // copy fills a run with the wanted values. Distinct values that no longer fit
 // become their ranks, which turns a part of a permutation into a permutation.
-func (w *wish) copy(v *expr.Var, from int, run []int64, legal span, distinct bool) {
+func (w *target) copy(v *expr.Var, from int, run []int64, legal interval, distinct bool) {
 	for i, origin := range w.origins[v.Dim.ID][from:][:len(run)] {
-		if run[i] = 0; origin >= 0 {
+		run[i] = 0
+		if origin >= 0 {
 			run[i] = w.Columns[v.ID][origin]
 		}
 	}

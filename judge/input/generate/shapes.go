@@ -1,12 +1,13 @@
 package generate
 
 import (
+	"cmp"
 	"slices"
 
 	"grader/judge/input/expr"
 )
 
-// A shape is a way to choose a run of values from a span.
+// A shape is a way to choose a run of values from an interval.
 type shape uint8
 
 const (
@@ -37,12 +38,12 @@ func (s shape) String() string {
 
 // A style is everything but the random stream that decides what a case is like.
 type style struct {
-	level int    // how large the sizes are, from 0 to fullLevel
-	reach uint64 // if not 0, how far the sizes go above their least, in place of level
-	top   bool   // the sizes are as large as that allows,
-	short uint64 // less this much
-	thin  bool   // few blocks, where they share a limit, so that each is large
-	wide  bool   // values use their whole range even in a small case
+	level     int    // how large the sizes are, from 0 to fullLevel
+	reach     uint64 // if not 0, how far the sizes go above their least, in place of level
+	top       bool   // the sizes are as large as that allows,
+	short     uint64 // less this much
+	fewBlocks bool   // few blocks, where they share a limit, so that each is large
+	wide      bool   // values use their whole range even in a small case
 
 	scalars, arrays shape
 	focus           *expr.Var // has a shape of its own
@@ -58,16 +59,19 @@ func (f *filler) shapeFor(s *step) shape {
 	case s.scalar:
 		sh = f.style.scalars
 	}
-	if sh != anyShape {
-		return sh
-	} else if f.oneIn(2) {
-		return uniform
+	return choose(f, sh, uniform, shapeCount)
+}
+
+// choose returns the wanted shape, or for "any" the plain one at least half of the time.
+func choose[S shape | treeShape](f *filler, wanted, plain, count S) S {
+	if wanted != 0 || f.oneIn(2) {
+		return cmp.Or(wanted, plain)
 	}
-	return uniform + shape(f.below(int(shapeCount-uniform)))
+	return plain + S(f.below(int(count-plain)))
 }
 
 // drawSize chooses a value that some length depends on.
-func (f *filler) drawSize(s *step, legal span) int64 {
+func (f *filler) drawSize(s *step, legal interval) int64 {
 	st := &f.style
 	reach := scale(legal.width(), st.level)
 	if st.reach > 0 {
@@ -76,7 +80,7 @@ func (f *filler) drawSize(s *step, legal span) int64 {
 	switch {
 	case s.v == st.focus && st.focusShape == lowest:
 		return legal.lo
-	case s.thin && st.thin:
+	case s.fewBlocks && st.fewBlocks:
 		return legal.clamp(1)
 	case st.top:
 		reach -= min(reach, st.short)
@@ -88,12 +92,12 @@ func (f *filler) drawSize(s *step, legal span) int64 {
 	return legal.lo + int64(reach)
 }
 
-// draft proposes a run of values in the legal span. It takes care of alphabets,
+// draft proposes a run of values in the legal interval. It takes care of alphabets,
 // order and distinctness, which would be hard to mend one element at a time.
-func (f *filler) draft(s *step, legal span, sh shape, wide bool, run []int64) {
+func (f *filler) draft(s *step, legal interval, sh shape, wide bool, run []int64) {
 	members := legal.members(s.set)
 	if s.set != nil {
-		legal = span{0, int64(len(members) - 1)}
+		legal = interval{0, int64(len(members) - 1)}
 	}
 	gap := s.gap
 	if gap == 0 && f.cap == 1 || gap > 0 && s.set != nil {
@@ -105,13 +109,11 @@ func (f *filler) draft(s *step, legal span, sh shape, wide bool, run []int64) {
 		gap = 0
 	}
 	// Small cases have small values, unless the bound already scales with them.
-	if !wide && !s.tied {
+	if !wide && !s.boundByEarlier {
 		reach := int64(min(max(scale(legal.width(), f.style.level), f.style.reach, 3), 1<<62))
-		origin := legal.clamp(0)
-		around := span{origin, origin}.plus(span{-reach, reach})
-		legal = span{max(legal.lo, around.lo), min(legal.hi, around.hi)}
+		legal = legal.meet(exactly(legal.clamp(0)).plus(interval{-reach, reach}))
 	}
-	f.paint(sh, legal, run)
+	f.drawValues(sh, legal, run)
 	if gap > 0 || s.order != 0 {
 		slices.Sort(run)
 		for i := range run {
@@ -139,9 +141,7 @@ func (f *filler) draft(s *step, legal span, sh shape, wide bool, run []int64) {
 func zigzag(run []int64) {
 	rising := slices.Clone(run)
 	for i := range run {
-		if run[i] = rising[i/2]; i%2 == 1 {
-			run[i] = rising[len(run)-1-i/2]
-		}
+		run[i] = [2]int64{rising[i/2], rising[len(run)-1-i/2]}[i%2]
 	}
 }
 
@@ -156,9 +156,9 @@ func sawtooth(run []int64, teeth int) {
 	}
 }
 
-func (f *filler) paint(sh shape, s span, run []int64) {
-	var palette [4]int64
-	colours := palette[:1]
+func (f *filler) drawValues(sh shape, s interval, run []int64) {
+	var room [4]int64
+	few := room[:1]
 	switch near := min(s.width(), 1+min(s.width()/16, uint64(len(run)))); sh {
 	case lowest:
 		s.hi = s.lo
@@ -177,22 +177,22 @@ func (f *filler) paint(sh shape, s span, run []int64) {
 	case upperHalf:
 		s.lo += int64(s.width() / 2)
 	case extremes:
-		colours = append(colours[:0], s.lo, s.hi)
+		few = append(few[:0], s.lo, s.hi)
 	case fewValued, periodic:
-		colours = palette[:2+f.below(3)]
-		for i := range colours {
-			colours[i] = f.in(s)
+		few = room[:2+f.below(3)]
+		for i := range few {
+			few[i] = f.in(s)
 		}
-		if colours[0] == colours[1] {
-			colours[0], colours[1] = s.lo, s.hi
+		if few[0] == few[1] {
+			few[0], few[1] = s.lo, s.hi
 		}
 	}
 	for i := range run {
 		switch {
 		case sh == periodic:
-			run[i] = colours[i%len(colours)]
-		case len(colours) > 1:
-			run[i] = colours[f.below(len(colours))]
+			run[i] = few[i%len(few)]
+		case len(few) > 1:
+			run[i] = few[f.below(len(few))]
 		case s.lo == s.hi || sh == spike:
 			run[i] = s.lo
 		case sh == palindrome && 2*i >= len(run):

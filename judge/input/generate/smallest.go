@@ -27,13 +27,14 @@ func (g *Generator) Smallest(limit int) iter.Seq[*input.Case] {
 			return yield(c) && found < limit
 		})
 		for e.size <= maxEnumerated && limit > 0 {
-			if e.next = maxEnumerated + 1; !e.enter(0) {
+			e.next = maxEnumerated + 1
+			if !e.enter(0) {
 				break
 			}
 			e.size = e.next
 		}
 		if found == 0 && limit > 0 {
-			yield(g.sources[0].witness)
+			yield(g.sources[0].known)
 		}
 	}
 }
@@ -56,7 +57,8 @@ func newEnumerator(d *input.Description, p *plan, work int, yield func(*input.Ca
 
 // enter goes on from the given number of finished steps.
 func (e *enumerator) enter(done int) bool {
-	if e.Forget(); !e.open(done) {
+	e.Forget()
+	if !e.open(done) {
 		return true
 	}
 	cells := e.cells(done)
@@ -89,7 +91,8 @@ func (e *enumerator) visit(s *step, row int) bool {
 			continue
 		}
 		for _, x := range values {
-			if *column = append((*column)[:row], x); !e.visit(s, row+1) {
+			*column = append((*column)[:row], x)
+			if !e.visit(s, row+1) {
 				return false
 			}
 		}
@@ -100,12 +103,13 @@ func (e *enumerator) visit(s *step, row int) bool {
 }
 
 // every returns all the values that a row can have, if the work allows.
-func (e *enumerator) every(s *step, row int, legal span) (values []int64) {
+func (e *enumerator) every(s *step, row int, legal interval) (values []int64) {
 	for x := legal.lo; x <= legal.hi && e.work < e.limit; x++ {
-		if e.work++; e.admits(s, row, legal, x) {
+		e.work++
+		if e.admits(s, row, legal, x) {
 			values = append(values, x)
 		} else if e.Columns[s.v.ID][row] == x {
-			x += int64(min(uint64(e.skipped(s)), span{x, legal.hi}.width()))
+			x += int64(min(uint64(e.skipped(s)), interval{x, legal.hi}.width()))
 		}
 	}
 	return values
@@ -114,14 +118,14 @@ func (e *enumerator) every(s *step, row int, legal span) (values []int64) {
 // choices returns the values to try at a row, nearest zero first.
 func (e *enumerator) choices(s *step, row int) []int64 {
 	e.Forget()
-	legal := e.within(e.reveal(s, row, s.span), s.outer)
+	legal := e.within(e.boundsAt(s, row, s.interval), s.outer)
 	if legal.empty() {
 		return nil
 	}
 	if e.exhaustive {
 		if s.gap > 0 {
 			_, end := e.Span(s.v.Dim, s.v.Dim.Parent, e.At[s.v.Dim.Parent.ID])
-			legal = legal.meet(s.leaveRoom(e.within(s.span, s.outer), end-1-row))
+			legal = legal.meet(s.leaveRoom(e.within(s.interval, s.outer), end-1-row))
 		}
 		return e.every(s, row, legal)
 	}
@@ -131,7 +135,7 @@ func (e *enumerator) choices(s *step, row int) []int64 {
 		count = e.size + 2
 	case len(e.plan.schema.Dims) == 1:
 		count = scalarChoices
-	case legal.width() < 5, 0 < len(s.set) && len(s.set) <= 5, s.tied && legal.width() < 8:
+	case legal.width() < 5, 0 < len(s.set) && len(s.set) <= 5, s.boundByEarlier && legal.width() < 8:
 		count = 8
 	case len(s.caps) > 0 || s.group != nil:
 		count = max(count, e.Rows(s.v.Dim))

@@ -16,15 +16,21 @@ import (
 // outside: no lemma or span may rule one out.
 func TestPlanningLosesNoLegalInput(t *testing.T) {
 	pool := []string{
-		"k <= n", "n < k", "k == n + 1", "n * k <= 4", "n + k >= 3", "k % 2 == 1", "2 * k >= n + 1", "k^2 <= n", "|k - n| <= 1", "k / 2 == n / 2",
-		"a <= k", "a < b", "a + b <= k", "a != b", "a * b <= k", "b == a + 1", "b >= k - a", "a >= i", "a < 0", "a > 3", "k - a < -1", "b in {-1, 2}",
-		"a == 0 -> b == 0", "k == 1 -> a <= 1", "a <= 0 || b <= 0", "sum(a) <= k", "sum(a) == k", "sum(a * b) >= 2", "sum(a + b) <= n", "sum(a) < sum(b)",
+		"k <= n", "n < k", "k == n + 1", "n * k <= 4", "n + k >= 3", "k % 2 == 1", "2 * k >= n + 1", "k^2 <= n",
+		"|k - n| <= 1", "k / 2 == n / 2",
+		"a <= k", "a < b", "a + b <= k", "a != b", "a * b <= k", "b == a + 1", "b >= k - a", "a >= i", "a < 0", "a > 3",
+		"k - a < -1", "b in {-1, 2}",
+		"a == 0 -> b == 0", "k == 1 -> a <= 1", "a <= 0 || b <= 0", "sum(a) <= k", "sum(a) == k", "sum(a * b) >= 2",
+		"sum(a + b) <= n", "sum(a) < sum(b)",
 		"sum(abs(a)) <= k", "count(a > 0) == count(a < 0)",
-		"count(a == k) == 1", "count(a < b) >= 2", "max(a) <= k", "max(b) == 2", "min(a) < k", "max_count(a) <= k", "distinct(a)", "distinct(a, b)",
-		"sorted(a)", "increasing(b)", "decreasing(a)", "a[1] == k", "a[n] < b[1]", "a[i+1] > b[i]", "a[i-1] != b[i]", "b[i-1] >= 1", "a[k] == 0",
+		"count(a == k) == 1", "count(a < b) >= 2", "max(a) <= k", "max(b) == 2", "min(a) < k", "max_count(a) <= k",
+		"distinct(a)", "distinct(a, b)",
+		"sorted(a)", "increasing(b)", "decreasing(a)", "a[1] == k", "a[n] < b[1]", "a[i+1] > b[i]", "a[i-1] != b[i]",
+		"b[i-1] >= 1", "a[k] == 0",
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		constraints := append(rapid.SliceOfN(rapid.SampledFrom(pool), 1, 4).Draw(t, "constraints"), "n <= 3", "-1 <= k, a, b <= 3")
+		constraints := append(rapid.SliceOfN(rapid.SampledFrom(pool), 1, 4).Draw(t, "constraints"), "n <= 3",
+			"-1 <= k, a, b <= 3")
 		d, err := input.Parse("n k; repeat n { a b }", constraints)
 		if err != nil {
 			t.Fatal(err)

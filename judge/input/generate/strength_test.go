@@ -89,7 +89,8 @@ func TestSuiteHasOppositeEndsAndOrderedPermutations(t *testing.T) {
 
 func TestALimitedSumIsSpreadOverTheArray(t *testing.T) {
 	a := numbers(t, "n; a[n] @ 1 <= n <= 100 @ a >= 1 @ sum(a) <= 1e5", "max")[1:]
-	if slices.Sort(a); a[len(a)/4] < 100 || a[0] == a[len(a)-1] {
+	slices.Sort(a)
+	if a[len(a)/4] < 100 || a[0] == a[len(a)-1] {
 		t.Errorf("the values are %v", a)
 	}
 }

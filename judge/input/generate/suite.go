@@ -35,11 +35,12 @@ func (g *Generator) Suite(seed uint64) []Test {
 	b.each(recipes, "small-2", style{reach: 9, top: true, wide: true, arrays: uniform})
 	// Sizes that multiply towards a joint limit reach it at half the level.
 	square, full := b.square(), fullLevel
-	if square != nil || len(b.steps(func(s *step) bool { return s.thin })) > 0 {
+	if square != nil || len(b.steps(func(s *step) bool { return s.fewBlocks })) > 0 {
 		full /= 2
 	}
 	for i := range 5 {
-		b.add(fmt.Sprintf("medium-%02d", i+1), style{level: full * (5 + i) / 10, top: i < 3, wide: i%2 == 0, thin: i%2 == 1, arrays: shape(i % 2)})
+		st := style{level: full * (5 + i) / 10, top: i < 3, wide: i%2 == 0, fewBlocks: i%2 == 1, arrays: shape(i % 2)}
+		b.add(fmt.Sprintf("medium-%02d", i+1), st)
 	}
 	b.each(recipes, "medium", style{level: full * 2 / 3, top: true, wide: true, arrays: uniform})
 	b.add("large", style{level: fullLevel, wide: true, scalars: uniform, arrays: uniform})
@@ -47,8 +48,12 @@ func (g *Generator) Suite(seed uint64) []Test {
 	b.shapes(square)
 	b.each(recipes, "max", largest(uniform))
 	b.each(recipes, "max-extremes", largest(highest))
-	b.everything()
+	b.allInputs()
 	return b.tests
+}
+
+func ready(c *input.Case) func() (*input.Case, error) {
+	return func() (*input.Case, error) { return c, nil }
 }
 
 type suite struct {
@@ -62,11 +67,14 @@ type suite struct {
 
 // largest is the style of a full-size test.
 func largest(arrays shape) style {
-	return style{level: fullLevel, top: true, thin: true, wide: true, scalars: highest, arrays: arrays}
+	return style{level: fullLevel, top: true, fewBlocks: true, wide: true, scalars: highest, arrays: arrays}
 }
 
-// aim returns the source's plan with one more rule, or nil if that is impossible.
-func (s *source) aim(goal *expr.Node) *plan {
+// with returns the style with a shape of its own for one variable.
+func (st style) with(v *expr.Var, sh shape) style { st.focus, st.focusShape = v, sh; return st }
+
+// withGoal returns the source's plan with one more rule, or nil if that is impossible.
+func (s *source) withGoal(goal *expr.Node) *plan {
 	return newPlan(s.plan.schema, append(slices.Clip(s.plan.rules), goal))
 }
 
@@ -82,14 +90,11 @@ func (b *suite) add(name string, st style, plans ...*plan) {
 	g, src, seed, stream := b.Generator, b.source, b.seed, uint64(expr.Word(name))
 	b.tests = append(b.tests, Test{name, b.recipe, func() (*input.Case, error) {
 		for _, p := range plans {
-			f := &filler{plan: p}
-			if f.seed(seed, stream); p != nil && f.search(st, caseAttempts) {
+			if f := newFiller(p, seed, stream); p != nil && f.search(st, caseAttempts) {
 				return g.description.NewCase(f.Table), nil
 			}
 		}
-		f := &filler{plan: src.plan}
-		f.seed(seed, stream)
-		return g.make(f, src, st), nil
+		return g.make(newFiller(src.plan, seed, stream), src, st), nil
 	}})
 }
 
@@ -97,11 +102,9 @@ func (b *suite) add(name string, st style, plans ...*plan) {
 func (b *suite) reach(name string, st style, goals ...*expr.Node) {
 	var plans []*plan
 	for _, goal := range goals {
-		if p := b.source.aim(goal); p != nil {
-			plans = append(plans, p)
-		}
+		plans = append(plans, b.source.withGoal(goal))
 	}
-	if plans != nil {
+	if slices.ContainsFunc(plans, func(p *plan) bool { return p != nil }) {
 		b.add(name, st, plans...)
 	}
 }
@@ -126,23 +129,23 @@ func (b *suite) tiny() {
 	b.add("tiny-all-max", flat(1, highest))
 }
 
-// everything adds all the legal inputs, if they are a few numbers with few
+// allInputs adds all the legal inputs, if they are a few numbers with few
 // combinations. A solution can be a table of those, wrong in any one entry.
-func (b *suite) everything() {
+func (b *suite) allInputs() {
 	const most = 500
 	combinations := uint64(1)
 	for _, s := range b.base.steps {
-		if s.span.width() >= scalarChoices || combinations > 10*most {
+		if s.interval.width() >= scalarChoices || combinations > 10*most {
 			return
 		}
-		combinations *= s.span.width() + 1
+		combinations *= s.interval.width() + 1
 	}
 	if len(b.base.schema.Dims) > 1 || combinations > 10*most {
 		return
 	}
 	if cases := slices.Collect(b.Smallest(most + 1)); len(cases) <= most {
 		for i, c := range cases {
-			b.tests = append(b.tests, Test{fmt.Sprintf("every-%03d", i+1), "", func() (*input.Case, error) { return c, nil }})
+			b.tests = append(b.tests, Test{fmt.Sprintf("every-%03d", i+1), "", ready(c)})
 		}
 	}
 }
@@ -155,30 +158,27 @@ func somewhere(n *expr.Node) *expr.Node {
 	for d := n.Dim; d.Parent != nil; d = d.Outer() {
 		n = expr.Reduce(expr.Sum, d, n)
 	}
-	return expr.New(expr.LE, expr.Int(1), n)
+	return expr.AtMost(expr.Int(1), n)
 }
 
 // bounds adds the tests that take sizes, scalars, totals and counts to their limits.
 func (b *suite) bounds() {
 	p, full := b.source.plan, largest(uniform)
 	many, short := full, full
-	many.thin, short.short, short.scalars = false, 1, nearTop
+	many.fewBlocks, short.short, short.scalars = false, 1, nearTop
 	b.add("near-max", short)
 	b.add("max", many)
 
 	scalars := b.steps(func(s *step) bool { return s.size || s.scalar })
-	for _, s := range scalars[:min(len(scalars), 6)] {
-		if len(scalars) == 1 {
-			break
-		}
+	for i := 0; i < min(len(scalars), 6) && len(scalars) > 1; i++ {
+		s := scalars[i]
 		st, name := full, "max-"+slug(s.v.Name)
-		st.thin, st.scalars = !s.thin, uniform
-		top := expr.New(expr.EQ, expr.Value(s.v), expr.Int(s.span.hi))
+		st.fewBlocks, st.scalars = !s.fewBlocks, uniform
+		top := s.v.Equals(s.interval.hi)
 		b.reach(name, st, top, somewhere(top))
 		another := func(other *step) bool { return other != s && (other.size || !s.size) && !other.derived }
-		if st = full; !s.derived && !s.thin && slices.ContainsFunc(scalars, another) {
-			st.focus, st.focusShape = s.v, lowest
-			b.add("max-but-"+slug(s.v.Name)+"-min", st)
+		if !s.derived && !s.fewBlocks && slices.ContainsFunc(scalars, another) {
+			b.add("max-but-"+slug(s.v.Name)+"-min", full.with(s.v, lowest))
 		}
 	}
 
@@ -189,8 +189,8 @@ func (b *suite) bounds() {
 		}
 		// Bounds that are plain limits of a value are reached by the shapes.
 		s := p.last(rule.Vars())
-		total := rule.Find(func(n *expr.Node) bool { return n.Aggregate() && n.Op != expr.MaxCount }) != nil
-		if total || s != nil && s.group == nil && rule.Dim == s.v.Dim && rule.Find(isElem) == nil && len(rule.Vars()) > 1 &&
+		total := rule.Any(func(n *expr.Node) bool { return n.Aggregate() && n.Op != expr.MaxCount })
+		if total || s != nil && s.group == nil && rule.Dim == s.v.Dim && !rule.Any(isElem) && len(rule.Vars()) > 1 &&
 			(s.size || !slices.ContainsFunc(rule.Vars(), func(v *expr.Var) bool { return v.Dim != rule.Dim })) {
 			tight++
 			st, equal := many, expr.New(expr.EQ, rule.Args...)
@@ -200,19 +200,19 @@ func (b *suite) bounds() {
 	}
 
 	for _, s := range b.steps(func(s *step) bool { return len(s.caps) > 0 }) {
-		limit := slices.MinFunc(s.caps, func(x, y bound) int { return cmp.Compare(p.eval(x.limit).hi, p.eval(y.limit).hi) }).limit
-		values := []int64{s.span.lo, s.span.hi}
-		if members := s.span.members(s.set); s.set != nil && len(members) <= 8 {
+		byLimit := func(x, y bound) int { return cmp.Compare(p.eval(x.limit).hi, p.eval(y.limit).hi) }
+		limit := slices.MinFunc(s.caps, byLimit).limit
+		values := []int64{s.interval.lo, s.interval.hi}
+		if members := s.interval.members(s.set); s.set != nil && len(members) <= 8 {
 			values = members
-		} else if s.span.width() < 8 {
-			values = sequence(s.span)
+		} else if s.interval.width() < 8 {
+			values = sequence(s.interval)
 		}
 		for _, x := range values {
 			if !limit.Is(1) {
 				// Values away from zero elsewhere make every one of the copies matter.
-				count := expr.Reduce(expr.Sum, s.v.Dim, expr.New(expr.EQ, expr.Value(s.v), expr.Int(x)))
-				st := largest(upperHalf)
-				st.focus, st.focusShape = s.v, uniform
+				count := expr.Reduce(expr.Sum, s.v.Dim, s.v.Equals(x))
+				st := largest(upperHalf).with(s.v, uniform)
 				b.reach(fmt.Sprintf("max-count-of-%s-%d", slug(s.v.Name), x), st, expr.New(expr.EQ, count, limit))
 			}
 		}
@@ -223,7 +223,7 @@ func (b *suite) bounds() {
 // of values, in the order of the format.
 func (b *suite) steps(match func(*step) bool) []*step {
 	return slices.DeleteFunc(slices.Clone(b.source.plan.stepOf), func(s *step) bool {
-		return s.v.Hidden || s.span.lo == s.span.hi || !match(s)
+		return s.v.Hidden || s.interval.lo == s.interval.hi || !match(s)
 	})
 }
 
@@ -237,7 +237,7 @@ func (b *suite) square() *plan {
 			return n.Op == expr.Mul && isSize(n.Args[0]) && isSize(n.Args[1]) && n.Args[0].Var != n.Args[1].Var
 		})
 		if product != nil {
-			return b.source.aim(expr.New(expr.EQ, product.Args...))
+			return b.source.withGoal(expr.New(expr.EQ, product.Args...))
 		}
 	}
 	return nil
@@ -249,7 +249,8 @@ func (b *suite) shapes(square *plan) {
 		b.add("max-square", largest(uniform), square)
 	}
 	isGraph := func(s *step) bool {
-		return s.parents != nil || s.group != nil && slices.ContainsFunc(s.group.rules, func(n *expr.Node) bool { return n.Graph() && n.Uses(s.v) && !s.size })
+		isEnd := func(n *expr.Node) bool { return n.Has(expr.Graph) && n.Uses(s.v) && !s.size }
+		return s.parents != nil || s.group != nil && slices.ContainsFunc(s.group.rules, isEnd)
 	}
 	if len(b.steps(isGraph)) > 0 {
 		for t := path; t < treeShapeCount; t++ {
@@ -261,9 +262,8 @@ func (b *suite) shapes(square *plan) {
 	arrays := b.steps(func(s *step) bool { return !s.size && !s.scalar && !isGraph(s) })
 	// An answer is often greatest where costs are least and gains are greatest.
 	for _, s := range arrays {
-		if st := largest(highest); len(arrays) == 2 || len(arrays) == 3 {
-			st.focus, st.focusShape = s.v, lowest
-			b.add("max-but-"+slug(s.v.Name)+"-min", st, square)
+		if len(arrays) == 2 || len(arrays) == 3 {
+			b.add("max-but-"+slug(s.v.Name)+"-min", largest(highest).with(s.v, lowest), square)
 		}
 	}
 	// One or two arrays take each shape by themselves; more take most of them together.
@@ -278,8 +278,8 @@ func (b *suite) shapes(square *plan) {
 		}
 		for _, s := range arrays[:min(len(arrays), 5)] {
 			if alone {
-				st.arrays, st.focus, st.focusShape = uniform, s.v, sh
-				b.add("max-"+slug(s.v.Name)+"-"+sh.String(), st, square)
+				st.arrays = uniform
+				b.add("max-"+slug(s.v.Name)+"-"+sh.String(), st.with(s.v, sh), square)
 			}
 		}
 	}

@@ -8,16 +8,16 @@ import (
 	"grader/judge/input/expr"
 )
 
-// A tally follows one sum while elements are changed.
-type tally struct {
+// A runningSum follows one sum while elements are changed.
+type runningSum struct {
 	term  *expr.Node
-	legal span
+	legal interval
 	sum   int64
 	old   int64 // the term at the row being changed, before the change
 }
 
-// excess returns how far sum is outside the legal span.
-func (t *tally) excess(sum int64) int64 {
+// excess returns how far sum is outside the legal interval.
+func (t *runningSum) excess(sum int64) int64 {
 	return max(0, saturate(expr.Sub, sum, t.legal.hi, sum < 0), saturate(expr.Sub, t.legal.lo, sum, sum > 0))
 }
 
@@ -36,32 +36,32 @@ func (f *filler) balanceWide(s *step) bool {
 
 // balance changes elements until the totals over the rows from..to, which make
 // up one row of outer, are within their bounds.
-func (f *filler) balance(s *step, outer *expr.Dim, from, to int, others ...tally) bool {
-	var room [2]tally
-	tallies := append(room[:0], others...)
+func (f *filler) balance(s *step, outer *expr.Dim, from, to int, others ...runningSum) bool {
+	var room [2]runningSum
+	sums := append(room[:0], others...)
 	for _, t := range s.totals {
 		if t.sum.Dim == outer {
 			f.Seek(s.v.Dim, from)
-			tallies = append(tallies, tally{term: t.sum.Args[0], legal: f.within(span{noLow, noHigh}, t.bounds)})
+			sums = append(sums, runningSum{term: t.sum.Args[0], legal: f.within(interval{noLow, noHigh}, t.bounds)})
 		}
 	}
-	if len(tallies) == 0 {
+	if len(sums) == 0 {
 		return true
 	}
-	for !f.addUp(s, tallies, from, to) {
-		if !f.deflate(s, from, to) {
+	for !f.addUp(s, sums, from, to) {
+		if !f.reduceAll(s, from, to) {
 			return false
 		}
 	}
 	// Sharing the change out gives many equal blocks; not sharing gives a few large ones.
-	rows, share := to-from, f.wish == nil && (f.style.top || f.oneIn(2))
-	if share && len(tallies) == 1 {
-		f.scaleDown(s, &tallies[0], from, to)
+	rows, share := to-from, f.target == nil && (f.style.top || f.oneIn(2))
+	if share && len(sums) == 1 {
+		f.scaleDown(s, &sums[0], from, to)
 	}
 	for moved := true; moved && f.work < f.limit; share = false {
 		moved = false
-		for k := range tallies {
-			t := &tallies[k]
+		for k := range sums {
+			t := &sums[k]
 			if t.excess(t.sum) == 0 {
 				continue
 			}
@@ -72,19 +72,19 @@ func (f *filler) balance(s *step, outer *expr.Dim, from, to int, others ...tally
 					quota = (quota-1)/left + 1
 				}
 				offset = (offset + stride) % rows
-				moved = f.move(s, from+offset, to, tallies, t, quota) || moved || share
+				moved = f.move(s, from+offset, to, sums, t, quota) || moved || share
 			}
 		}
 	}
-	return !slices.ContainsFunc(tallies, func(t tally) bool { return t.excess(t.sum) > 0 })
+	return !slices.ContainsFunc(sums, func(t runningSum) bool { return t.excess(t.sum) > 0 })
 }
 
 // scaleDown brings a plain sum that is too great to just over its limit, and
 // keeps the proportions of the elements. Taking the same amount from each would
 // leave nearly all of them at their least.
-func (f *filler) scaleDown(s *step, t *tally, from, to int) {
+func (f *filler) scaleDown(s *step, t *runningSum, from, to int) {
 	free := len(s.inner) == 0 && len(s.filters) == 0 && len(s.caps) == 0 && s.set == nil && s.gap == 0
-	least := f.within(s.span, s.outer).lo
+	least := f.within(s.interval, s.outer).lo
 	floor := times(least, int64(to-from))
 	if !free || s.size || t.term.Op != expr.Ref || least < 0 || t.sum <= t.legal.hi || floor > t.legal.hi {
 		return
@@ -101,9 +101,9 @@ func (f *filler) scaleDown(s *step, t *tally, from, to int) {
 }
 
 // addUp computes the sums, or reports false if one overflows.
-func (f *filler) addUp(s *step, tallies []tally, from, to int) bool {
-	for k := range tallies {
-		t := &tallies[k]
+func (f *filler) addUp(s *step, sums []runningSum, from, to int) bool {
+	for k := range sums {
+		t := &sums[k]
 		t.sum = 0
 		for row := from; row < to; row++ {
 			f.Seek(s.v.Dim, row)
@@ -117,9 +117,9 @@ func (f *filler) addUp(s *step, tallies []tally, from, to int) bool {
 	return true
 }
 
-// deflate moves every element most of the way towards zero, if any can move.
-func (f *filler) deflate(s *step, from, to int) (moved bool) {
-	column, origin := f.Columns[s.v.ID], f.within(s.span, s.outer).clamp(0)
+// reduceAll moves every element most of the way towards zero, if any can move.
+func (f *filler) reduceAll(s *step, from, to int) (moved bool) {
+	column, origin := f.Columns[s.v.ID], f.within(s.interval, s.outer).clamp(0)
 	for row, old := range column[from:to] {
 		x := origin + (old-origin)/16
 		if f.counts != nil {
@@ -133,14 +133,14 @@ func (f *filler) deflate(s *step, from, to int) (moved bool) {
 
 // move changes one element so as to bring t closer by up to quota, and takes no
 // other total further away.
-func (f *filler) move(s *step, row, end int, tallies []tally, t *tally, quota int64) bool {
+func (f *filler) move(s *step, row, end int, sums []runningSum, t *runningSum, quota int64) bool {
 	f.Seek(s.v.Dim, row)
 	column := f.Columns[s.v.ID]
-	old, legal := column[row], f.within(f.within(s.span, s.outer), s.inner)
-	for k := range tallies {
-		tallies[k].old, _ = f.Eval(tallies[k].term)
+	old, legal := column[row], f.within(f.within(s.interval, s.outer), s.inner)
+	for k := range sums {
+		sums[k].old, _ = f.Eval(sums[k].term)
 	}
-	after := func(t *tally) int64 {
+	after := func(t *runningSum) int64 {
 		x, _ := f.Eval(t.term)
 		return saturate(expr.Add, t.sum-t.old, x, x < 0)
 	}
@@ -156,14 +156,14 @@ func (f *filler) move(s *step, row, end int, tallies []tally, t *tally, quota in
 		if !f.admits(s, row, legal, x) || gain(x) > quota && t.excess(after(t)) > 0 {
 			return false
 		}
-		for k := range tallies {
-			if other := &tallies[k]; other.excess(after(other)) > other.excess(other.sum) {
+		for k := range sums {
+			if other := &sums[k]; other.excess(after(other)) > other.excess(other.sum) {
 				return false
 			}
 		}
 		return !s.chained || row+1 == end || f.stillFits(s, row+1)
 	}
-	helps := func(x int64) bool { x = snap(s, legal, legal.clamp(x)); return gain(x) > 0 && harmless(x) }
+	helps := func(x int64) bool { x = nearestMember(s, legal, legal.clamp(x)); return gain(x) > 0 && harmless(x) }
 	if f.counts != nil {
 		f.counts.Add(old, -1)
 	}
@@ -173,15 +173,16 @@ func (f *filler) move(s *step, row, end int, tallies []tally, t *tally, quota in
 	} else {
 		// Zero is the best end for a term such as abs(a).
 		for _, far := range []int64{legal.lo, legal.hi, legal.clamp(0)} {
-			if direction := int64(cmp.Compare(far, old)); !moved && gain(far) > 0 {
+			if !moved && gain(far) > 0 {
+				direction := int64(cmp.Compare(far, old))
 				moved = t.term.Op == expr.Ref && helps(saturate(expr.Add, old, direction*quota, direction < 0)) ||
-					helps(furthest(old, far, harmless)) || helps(old+direction) || helps(old+2*direction)
+					helps(bisect(old, far, harmless)) || helps(old+direction) || helps(old+2*direction)
 			}
 		}
 	}
 	if moved {
-		for k := range tallies {
-			tallies[k].sum = after(&tallies[k])
+		for k := range sums {
+			sums[k].sum = after(&sums[k])
 		}
 	} else {
 		column[row] = old
@@ -194,29 +195,29 @@ func (f *filler) move(s *step, row, end int, tallies []tally, t *tally, quota in
 
 // flip tries values that might change the truth of a counted condition: random
 // ones, the ends, and those at or beside whatever it compares with.
-func (f *filler) flip(s *step, condition *expr.Node, legal span, helps func(int64) bool) bool {
+func (f *filler) flip(s *step, condition *expr.Node, legal interval, helps func(int64) bool) bool {
 	for range 4 {
 		x := f.in(legal)
 		if members := legal.members(s.set); len(members) > 0 {
 			x = members[f.below(len(members))]
 		}
-		if f.wish == nil && helps(x) {
+		if f.target == nil && helps(x) {
 			return true
 		}
 	}
-	return helps(legal.lo) || condition.Find(func(n *expr.Node) bool {
+	return helps(legal.lo) || condition.Any(func(n *expr.Node) bool {
 		if n.Uses(s.v) {
 			return slices.ContainsFunc(n.Set, helps)
 		}
 		x, ok := f.Eval(n)
 		return ok && (helps(x) || helps(x-1) || helps(x+1))
-	}) != nil || helps(legal.hi)
+	}) || helps(legal.hi)
 }
 
 // stillFits reports whether a row's value is legal after a change to the row before.
 func (f *filler) stillFits(s *step, row int) bool {
 	f.Seek(s.v.Dim, row)
-	fits := f.within(s.span, s.inner).has(f.Columns[s.v.ID][row]) && !slices.ContainsFunc(s.filters, func(n *expr.Node) bool { return !f.Holds(n) })
+	fits := f.within(s.interval, s.inner).has(f.Columns[s.v.ID][row]) && f.passesFilters(s)
 	f.Seek(s.v.Dim, row-1)
 	return fits
 }

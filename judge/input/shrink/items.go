@@ -6,21 +6,11 @@ import (
 	"grader/judge/input/expr"
 )
 
-// A draft is a table being edited. Its columns always fit its layout, but need
+// A candidate is a table being edited. Its columns always fit its layout, but need
 // not meet the constraints.
-type draft struct {
+type candidate struct {
 	expr.Table
 	*model
-}
-
-func (d draft) size() int {
-	size := 0
-	for _, v := range d.schema.Vars {
-		if v.Kind != expr.Length {
-			size += len(d.Columns[v.ID])
-		}
-	}
-	return size
 }
 
 // under returns the values of v that lie under a row of outer.
@@ -40,7 +30,7 @@ func without[T any](list []T, gone []bool) []T {
 }
 
 // drop deletes rows of a dimension, with everything under them.
-func (d draft) drop(dim *expr.Dim, gone []bool) {
+func (d candidate) drop(dim *expr.Dim, gone []bool) {
 	for _, child := range d.schema.Dims {
 		if child.Parent != dim {
 			continue
@@ -70,48 +60,49 @@ func (d draft) drop(dim *expr.Dim, gone []bool) {
 	}
 }
 
-// deleted is the fate of an item that is not merged into another.
+// deleted is what an item maps to if it goes without being merged into another.
 const deleted = -1
 
-// fates returns the fate of n items that all stay.
-func fates(n int) []int {
-	fate := make([]int, n)
-	for item := range fate {
-		fate[item] = item
+// identity returns the mapping of n items that all stay.
+func identity(n int) []int {
+	mapping := make([]int, n)
+	for item := range mapping {
+		mapping[item] = item
 	}
-	return fate
+	return mapping
 }
 
 func allBut(n, item int) []int {
-	fate := fates(n)
-	fate[item] = deleted
-	return fate
+	mapping := identity(n)
+	mapping[item] = deleted
+	return mapping
 }
 
-// remove takes items away from one value of a count. An item's fate is itself
-// if it stays, another that stays if it is merged into that, or deleted.
-func (d draft) remove(c *count, row int, fate []int) {
+// remove takes items away from one value of a count. An item maps to itself
+// if it stays, to another that stays if it is merged into that, or to deleted.
+func (d candidate) remove(c *count, row int, mapping []int) {
 	// A deleted item's new number is that of the next one that stays.
-	number, kept := make([]int64, len(fate)), int64(0)
-	for item, into := range fate {
-		if number[item] = kept; into == item {
+	number, kept := make([]int64, len(mapping)), int64(0)
+	for item, into := range mapping {
+		number[item] = kept
+		if into == item {
 			kept++
 		}
 	}
-	for item, into := range fate {
+	for item, into := range mapping {
 		if into != deleted {
 			number[item] = number[into]
 		}
 	}
 	for _, g := range c.graphs {
 		if g.child != nil {
-			d.dropEdges(c, g, row, fate)
+			d.dropEdges(c, g, row, mapping)
 		}
 	}
 	for _, l := range c.labels {
 		values := under(d.Table, l.v, c.v.Dim, row)
 		for i, x := range values {
-			if item := x - l.first; 0 <= item && item < int64(len(fate)) {
+			if item := x - l.first; 0 <= item && item < int64(len(mapping)) {
 				values[i] = l.first + number[item]
 			}
 		}
@@ -119,7 +110,8 @@ func (d draft) remove(c *count, row int, fate []int) {
 	for _, dim := range c.dims {
 		skipped := 0 // leading items that have no row
 		if i := slices.IndexFunc(c.graphs, func(g graph) bool { return g.parent.Dim == dim }); i >= 0 {
-			if _, offset := dim.Len.Offset(); c.graphs[i].child == nil {
+			_, offset := dim.Len.Offset()
+			if c.graphs[i].child == nil {
 				skipped = int(-offset)
 			} else if offset < 0 {
 				continue // the rows are edges, which have gone already
@@ -129,17 +121,17 @@ func (d draft) remove(c *count, row int, fate []int) {
 		first, last := d.Span(dim.Parent, c.v.Dim, row)
 		for parent := first; parent < last; parent++ {
 			from, to := d.Span(dim, dim.Parent, parent)
-			for i := range min(to-from, len(fate)-skipped) {
-				gone[from+i] = fate[i+skipped] != i+skipped
+			for i := range min(to-from, len(mapping)-skipped) {
+				gone[from+i] = mapping[i+skipped] != i+skipped
 			}
 		}
 		d.drop(dim, gone)
 	}
-	d.Columns[c.v.ID][row] -= int64(len(fate)) - kept
+	d.Columns[c.v.ID][row] -= int64(len(mapping)) - kept
 }
 
 // dropEdges deletes the edges that lose an end or become loops or repeats.
-func (d draft) dropEdges(c *count, g graph, row int, fate []int) {
+func (d candidate) dropEdges(c *count, g graph, row int, mapping []int) {
 	dim := g.child.Dim
 	base, offset := dim.Len.Offset()
 	if base.Var == c.v && offset >= 0 {
@@ -149,11 +141,11 @@ func (d draft) dropEdges(c *count, g graph, row int, fate []int) {
 	gone, seen := make([]bool, d.Rows(dim)), map[[2]int]bool{}
 	for edge := from; edge < to; edge++ {
 		u, v := d.Columns[g.child.ID][edge]-g.first, d.Columns[g.parent.ID][edge]-g.first
-		if min(u, v) < 0 || max(u, v) >= int64(len(fate)) {
+		if min(u, v) < 0 || max(u, v) >= int64(len(mapping)) {
 			continue
 		}
-		ends := [2]int{min(fate[u], fate[v]), max(fate[u], fate[v])}
-		moved := fate[u] != int(u) || fate[v] != int(v)
+		ends := [2]int{min(mapping[u], mapping[v]), max(mapping[u], mapping[v])}
+		moved := mapping[u] != int(u) || mapping[v] != int(v)
 		if gone[edge] = ends[0] == deleted || ends[0] == ends[1] && u != v; g.unique && !gone[edge] {
 			_, repeat := seen[ends]
 			gone[edge], seen[ends] = repeat && (moved || seen[ends]), moved
@@ -165,30 +157,30 @@ func (d draft) dropEdges(c *count, g graph, row int, fate []int) {
 	d.drop(dim, gone)
 }
 
-// contraction returns the fates that merge the ends of the edges from..to. The
+// contraction returns the mapping that merges the ends of the edges from..to. The
 // merged vertex is the parent, or for plain edges the first or the last.
 func contraction(t expr.Table, c *count, g graph, row, from, to int, last bool) []int {
-	fate := fates(int(t.Columns[c.v.ID][row]))
-	parts, child := expr.NewPartition(len(fate)), make([]bool, len(fate))
+	mapping := identity(int(t.Columns[c.v.ID][row]))
+	parts, child := expr.NewPartition(len(mapping)), make([]bool, len(mapping))
 	parents := under(t, g.parent, c.v.Dim, row)
 	for edge := from; edge < to; edge++ {
-		u, v := int64(edge+len(fate)-len(parents)), parents[edge]-g.first
+		u, v := int64(edge+len(mapping)-len(parents)), parents[edge]-g.first
 		if g.child != nil {
 			u = under(t, g.child, c.v.Dim, row)[edge] - g.first
 		}
-		if min(u, v) >= 0 && max(u, v) < int64(len(fate)) {
+		if min(u, v) >= 0 && max(u, v) < int64(len(mapping)) {
 			parts.Join(int(u), int(v))
 			child[u] = g.child == nil
 		}
 	}
-	survivor := slices.Repeat([]int{deleted}, len(fate))
-	for item := range fate {
+	survivor := slices.Repeat([]int{deleted}, len(mapping))
+	for item := range mapping {
 		if part := parts.Find(item); !child[item] && (last || survivor[part] == deleted) {
 			survivor[part] = item
 		}
 	}
-	for item := range fate {
-		fate[item] = survivor[parts.Find(item)]
+	for item := range mapping {
+		mapping[item] = survivor[parts.Find(item)]
 	}
-	return fate
+	return mapping
 }

@@ -68,12 +68,13 @@ func (c *count) findLabels(rules []expr.Rule, limit *expr.Var, through *label) {
 		}
 		low, x := rule.Args[0].Offset()
 		high, y := rule.Args[1].Offset()
-		if low.Op != expr.Ref || high.Op != expr.Ref || high.Var != limit || low.Dim == c.v.Dim || c.label(low.Var) != nil {
+		known := slices.ContainsFunc(c.labels, func(l label) bool { return l.v == low.Var })
+		if low.Op != expr.Ref || !high.Equal(expr.Value(limit)) || low.Dim == c.v.Dim || known {
 			continue
 		}
 		// A permutation is better served by closing the gaps in its values.
 		if slices.ContainsFunc(rules, func(r expr.Rule) bool {
-			return r.Op == expr.Distinct && len(r.Args) == 1 && r.Uses(low.Var) && slices.Contains(c.dims, r.Over)
+			return r.Has(expr.Distinct) && len(r.Args) == 1 && r.Uses(low.Var) && slices.Contains(c.dims, r.Over)
 		}) {
 			continue
 		}
@@ -86,13 +87,6 @@ func (c *count) findLabels(rules []expr.Rule, limit *expr.Var, through *label) {
 	}
 }
 
-func (c *count) label(v *expr.Var) *label {
-	if i := slices.IndexFunc(c.labels, func(l label) bool { return l.v == v }); i >= 0 {
-		return &c.labels[i]
-	}
-	return nil
-}
-
 // findGraphs takes two labels side by side for the ends of an edge, whether or
 // not a predicate says so, unless they are the ends of a range.
 func (c *count) findGraphs(rules []expr.Rule) {
@@ -100,10 +94,10 @@ func (c *count) findGraphs(rules []expr.Rule) {
 		var stated, unique, parents, ordered bool
 		other := slices.IndexFunc(c.labels, func(o label) bool { return o.v.Dim == l.v.Dim && o.v.ID == l.v.ID+1 })
 		for _, rule := range rules {
-			parents = parents || rule.Op == expr.Parents && rule.Args[0].Var == l.v
+			parents = parents || rule.Has(expr.Parents) && rule.Args[0].Var == l.v
 			if other >= 0 && rule.Uses(l.v) && rule.Uses(c.labels[other].v) {
-				stated, ordered = stated || rule.Graph(), ordered || rule.Op == expr.LE
-				unique = unique || rule.Op == expr.Simple || rule.Op == expr.Distinct
+				stated, ordered = stated || rule.Has(expr.Graph), ordered || rule.Op == expr.LE
+				unique = unique || rule.Has(expr.Distinct)
 			}
 		}
 		switch {

@@ -19,7 +19,8 @@ func (s *shrinker) chunks(length func() int, edit func(from, to int) bool) {
 			patience = 12
 		}
 		for to, misses := length(), 0; to > 0 && misses < patience && !s.done(); to = min(to-size, length()) {
-			if misses++; edit(max(to-size, 0), to) {
+			misses++
+			if edit(max(to-size, 0), to) {
 				misses = 0
 			}
 		}
@@ -33,7 +34,8 @@ func (s *shrinker) eachCount(visit func(c *count, row int, items func() int)) {
 		for row := 0; row < s.best.Table().Rows(c.v.Dim) && !s.done(); row++ {
 			visit(c, row, func() int {
 				// A count that bounds only labels can be too large to list.
-				if column := s.best.Table().Columns[c.v.ID]; row < len(column) && column[row] <= int64(s.best.Size())+1<<18 {
+				column := s.best.Table().Columns[c.v.ID]
+				if row < len(column) && column[row] <= int64(s.best.Size())+1<<18 {
 					return int(max(column[row], 0))
 				}
 				return 0
@@ -42,13 +44,13 @@ func (s *shrinker) eachCount(visit func(c *count, row int, items func() int)) {
 	}
 }
 
-func (s *shrinker) tryRemove(d draft, c *count, row int, fate []int) bool {
+func (s *shrinker) tryRemove(d candidate, c *count, row int, mapping []int) bool {
 	most := s.best.Size() - 1
 	if c.dims == nil { // fewer vertices are simpler even with as many values
 		most++
 	}
-	s.work += len(fate)
-	d.remove(c, row, fate)
+	s.work += len(mapping)
+	d.remove(c, row, mapping)
 	return s.try(d, most)
 }
 
@@ -56,11 +58,11 @@ func (s *shrinker) tryRemove(d draft, c *count, row int, fate []int) bool {
 func (s *shrinker) removeItems() {
 	s.eachCount(func(c *count, row int, items func() int) {
 		remove := func(from, to int) bool {
-			fate := fates(items())
+			mapping := identity(items())
 			for item := from; item < to; item++ {
-				fate[item] = deleted
+				mapping[item] = deleted
 			}
-			return s.tryRemove(s.edit(), c, row, fate)
+			return s.tryRemove(s.edit(), c, row, mapping)
 		}
 		s.chunks(items, remove)
 		// A pattern may break unless a whole period of it goes, at the right place.
@@ -77,7 +79,8 @@ func (s *shrinker) removeItems() {
 func (s *shrinker) removePairs() {
 	s.eachCount(func(c *count, row int, items func() int) {
 		for _, other := range s.counts[slices.Index(s.counts, c)+1:] {
-			for item := items() - 1; item >= 0 && other.v.Dim == c.v.Dim && s.best.Size() <= small; item = min(item, items()) - 1 {
+			alike := other.v.Dim == c.v.Dim
+			for item := items() - 1; item >= 0 && alike && s.best.Size() <= small; item = min(item, items()) - 1 {
 				d, theirs := s.edit(), s.best.Table().Columns[other.v.ID][row]
 				if theirs < 1 || theirs > small {
 					break
@@ -119,12 +122,13 @@ func (s *shrinker) itemVars(c *count) []*expr.Var {
 func (s *shrinker) mergeNeighbours() {
 	s.eachCount(func(c *count, row int, items func() int) {
 		for _, v := range s.itemVars(c) {
-			for item := items() - 1; item > 0 && items() <= 4*small && v.Kind <= expr.Real && !s.done(); item = min(item, items()) - 1 {
-				d, fate := s.edit(), fates(items())
+			worthwhile := func() bool { return items() <= 4*small && v.Kind <= expr.Real && !s.done() }
+			for item := items() - 1; item > 0 && worthwhile(); item = min(item, items()) - 1 {
+				d, mapping := s.edit(), identity(items())
 				values := under(d.Table, v, c.v.Dim, row)
 				if sum, ok := expr.Apply(expr.Add, values[item-1], values[item]); ok {
-					values[item-1], fate[item] = sum, item-1
-					s.tryRemove(d, c, row, fate)
+					values[item-1], mapping[item] = sum, item-1
+					s.tryRemove(d, c, row, mapping)
 				}
 			}
 		}
@@ -134,7 +138,8 @@ func (s *shrinker) mergeNeighbours() {
 // relabel exchanges the names of two vertices, and their values with them.
 func (s *shrinker) relabel() {
 	s.eachCount(func(c *count, row int, items func() int) {
-		for a := 0; a+1 < items() && items() <= small && slices.ContainsFunc(c.graphs, func(g graph) bool { return g.child != nil }); a++ {
+		hasEdges := slices.ContainsFunc(c.graphs, func(g graph) bool { return g.child != nil })
+		for a := 0; a+1 < items() && items() <= small && hasEdges; a++ {
 			d := s.edit()
 			for _, l := range c.labels {
 				values := under(d.Table, l.v, c.v.Dim, row)
@@ -158,7 +163,7 @@ func (s *shrinker) sortRows() {
 	})
 }
 
-func (s *shrinker) swap(d draft, c *count, row, a int) {
+func (s *shrinker) swap(d candidate, c *count, row, a int) {
 	for _, v := range s.itemVars(c) {
 		values := under(d.Table, v, c.v.Dim, row)
 		values[a], values[a+1] = values[a+1], values[a]

@@ -12,11 +12,7 @@ const sizeParts = 256
 
 func (s *shrinker) generated(size int) *input.Case {
 	s.drawn++
-	c, err := s.generator.Case(0, s.drawn, float64(size)/sizeParts)
-	if err != nil {
-		s.err = err
-		return s.best
-	}
+	c, _ := s.generator.Case(0, s.drawn, float64(size)/sizeParts) // it fails only for a negative size
 	s.work += c.Size()
 	return c
 }
@@ -30,8 +26,8 @@ func (s *shrinker) trySmallest(limit int) bool {
 	return false
 }
 
-// climb offers a few cases from each recipe at every scale below the best case.
-func (s *shrinker) climb() {
+// searchUpwards offers a few cases from each recipe at every scale below the best case.
+func (s *shrinker) searchUpwards() {
 	if s.trySmallest(8) {
 		return
 	}
@@ -46,8 +42,8 @@ func (s *shrinker) climb() {
 	}
 }
 
-// hunt offers cases a little smaller than the best, until many in a row pass.
-func (s *shrinker) hunt() {
+// searchNearby offers cases a little smaller than the best, until many in a row pass.
+func (s *shrinker) searchNearby() {
 	if s.trySmallest(24) {
 		return
 	}
@@ -69,7 +65,7 @@ func (s *shrinker) hunt() {
 		}
 		found := s.offer(c)
 		for range 4 {
-			found = found || s.best.Size() <= small && s.offer(s.shaken())
+			found = found || s.best.Size() <= small && s.offer(s.perturbed())
 		}
 		if found {
 			if s.best.Size() <= small {
@@ -85,17 +81,18 @@ func (s *shrinker) hunt() {
 
 func (s *shrinker) below(n int) int { return int(s.random.Uint64() % uint64(n)) }
 
-// shaken returns the best case made smaller by one step and then given fresh
+// perturbed returns the best case made smaller by one step and then given fresh
 // values in some columns, or nil. A bug that needs, say, three values in a
 // certain order may well show in less room, but not with the values in hand.
-func (s *shrinker) shaken() *input.Case {
+func (s *shrinker) perturbed() *input.Case {
 	d, v := s.edit(), s.schema.Vars[s.below(len(s.schema.Vars))]
 	column := d.Columns[v.ID]
 	if len(column) == 0 {
 		return nil
 	}
 	row := s.below(len(column))
-	if i := slices.IndexFunc(s.counts, func(c *count) bool { return c.v == v }); i >= 0 && 0 < column[row] && column[row] <= small {
+	i := slices.IndexFunc(s.counts, func(c *count) bool { return c.v == v })
+	if i >= 0 && 0 < column[row] && column[row] <= small {
 		d.remove(s.counts[i], row, allBut(int(column[row]), s.below(int(column[row]))))
 	} else {
 		column[row]--

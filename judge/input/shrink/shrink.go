@@ -47,19 +47,21 @@ const maxWork = 60_000_000
 // result depends only on the arguments and the answers. When ctx ends or the
 // budget is spent it returns the best case so far. An error from fails is
 // returned along with that case.
-func Shrink(ctx context.Context, g *generate.Generator, c *input.Case, budget int, fails func(text []byte) (bool, error)) (*input.Case, error) {
+func Shrink(ctx context.Context, g *generate.Generator, c *input.Case, budget int,
+	fails func(text []byte) (bool, error)) (*input.Case, error) {
 	if err := g.Description().Check(c); err != nil {
 		return c, err
 	}
-	s := &shrinker{ctx: ctx, generator: g, model: newModel(g.Description()), best: c, budget: budget, fails: fails,
-		seen: map[[sha256.Size]byte]bool{}}
-	for s.coarse = true; s.improves(s.contractEdges, s.removeItems); {
+	s := &shrinker{ctx: ctx, generator: g, model: newModel(g.Description()), best: c, budget: budget,
+		fails: fails, coarse: true, seen: map[[sha256.Size]byte]bool{}}
+	for s.improves(s.contractEdges, s.removeItems) {
 	}
-	if s.coarse = false; s.best.Size() > small {
-		s.climb()
+	s.coarse = false
+	if s.best.Size() > small {
+		s.searchUpwards()
 	}
 	for s.improves(s.contractEdges, s.removeItems) || s.improves(s.clearValues, s.mergeNeighbours, s.lowerValues) ||
-		s.improves(s.removePairs, s.relabel, s.sortRows) || s.improves(s.hunt) {
+		s.improves(s.removePairs, s.relabel, s.sortRows) || s.improves(s.searchNearby) {
 	}
 	return s.best, s.err
 }
@@ -136,12 +138,12 @@ func compareValues(x, y int64) int {
 }
 
 // edit returns a copy of the best case to work on.
-func (s *shrinker) edit() draft { return draft{s.best.Table().Clone(), s.model} }
+func (s *shrinker) edit() candidate { return candidate{s.best.Table().Clone(), s.model} }
 
-// try repairs a draft and offers the result, unless it has more than most values.
+// try repairs a candidate and offers the result, unless it has more than most values.
 // Where the edit has shortened an array indirectly, as playing one card fewer
 // shortens the board, there is a choice of which elements go.
-func (s *shrinker) try(d draft, most int) bool {
+func (s *shrinker) try(d candidate, most int) bool {
 	var first *input.Case
 	size := s.best.Size()
 	for keep := -1; keep < 2 || keep < size && size <= 30; keep++ {
@@ -154,7 +156,7 @@ func (s *shrinker) try(d draft, most int) bool {
 				return false
 			} else if s.offer(first) {
 				return true
-			} else if first.Size() >= d.size() {
+			} else if first.Size() >= s.schema.Size(d.Table) {
 				return false
 			}
 		} else if s.offer(s.generator.Repair(d.Table, keep)) {

@@ -29,7 +29,8 @@ func shrunk(t rapid.TB, g *generate.Generator, c *input.Case, budget int, fails 
 		seen[string(text)] = true
 		return fails(text), nil
 	})
-	if err != nil || len(seen)-1 > budget || result.Size() > c.Size() || !seen[result.String()] || !fails(result.Append(nil)) {
+	if err != nil || len(seen)-1 > budget || result.Size() > c.Size() || !seen[result.String()] ||
+		!fails(result.Append(nil)) {
 		t.Fatalf("%.200q became %.200q in %d calls of %d, error %v", c, result, len(seen)-1, budget, err)
 	}
 	return result, len(seen) - 1
@@ -96,7 +97,9 @@ func TestShrunkCasesAreLegalAndStillFail(t *testing.T) {
 	}
 	rapid.Check(t, func(r *rapid.T) {
 		g := all[rapid.IntRange(0, len(all)-1).Draw(r, "format")].Generator(t)
-		c, _ := g.Case(rapid.Uint64().Draw(r, "seed"), rapid.Uint64().Draw(r, "index"), rapid.Float64Range(0, 0.25).Draw(r, "size"))
+		c,
+			_ := g.Case(rapid.Uint64().Draw(r, "seed"), rapid.Uint64().Draw(r, "index"),
+			rapid.Float64Range(0, 0.25).Draw(r, "size"))
 		fails, budget := erratic(c, rapid.Uint32Range(1, 6).Draw(r, "rarity")), rapid.IntRange(0, 100).Draw(r, "budget")
 		first, _ := shrunk(r, g, c, budget, fails)
 		if second, _ := shrunk(r, g, c, budget, fails); first.String() != second.String() {
@@ -156,20 +159,24 @@ func TestPasses(t *testing.T) {
 			"4\n0 1 2 3\n1 0 4 7771\n2 4 0 5\n3 7771 5 0", "2\n0 7771\n7771 0\n", has("7771")},
 		{"ranges follow their items", "n q; a[n]; repeat q { l r }", []string{"n, q <= 9", big, "1 <= l <= r <= n"},
 			"5 2\n1 2 3 7771 5\n1 2\n4 5", "1 0\n7771\n", has("7771")},
-		{"neighbours merge", "n; a[n]", []string{"n <= 9", big, "sum(a) == 7771"}, "3\n7000 700 71", "1\n7771\n", has()},
+		{"neighbours merge", "n; a[n]", []string{"n <= 9", big, "sum(a) == 7771"}, "3\n7000 700 71", "1\n7771\n",
+			has()},
 		{"parents", "n; p[2..n]; a[n]", []string{"n <= 9", "tree(p, n)", big},
 			"6\n5 1 3 4 2\n1 7771 3 4 5 8881", "2\n1\n7771 8881\n", has("7771", "8881")},
 		{"weighted tree", "n; repeat n - 1 { u v a }", []string{"n <= 9", "tree(u, v, n)", big},
 			"6\n5 1 7771\n1 3 2\n3 4 3\n4 2 4\n2 6 8881", "3\n1 2 7771\n1 3 8881\n", has("7771", "8881")},
 		{"queries", "q; repeat q { 1 a | 2 a b }", []string{"q <= 9", big, "1 <= b <= 9"},
 			"3\n1 5\n2 7771 4\n1 6", "1\n2 7771 1\n", has("7771")},
-		{"a triangle", "n; repeat n { a[i] }", []string{"n <= 9", big}, "3\n1\n2 3\n4 5 7771", "1\n7771\n", has("7771")},
-		{"a power of two", "n; a[2^n]", []string{"0 <= n <= 9", big}, "3\n1 2 3 4 5 6 7771 8", "0\n7771\n", has("7771")},
+		{"a triangle", "n; repeat n { a[i] }", []string{"n <= 9", big}, "3\n1\n2 3\n4 5 7771", "1\n7771\n",
+			has("7771")},
+		{"a power of two", "n; a[2^n]", []string{"0 <= n <= 9", big}, "3\n1 2 3 4 5 6 7771 8", "0\n7771\n",
+			has("7771")},
 		{"a big integer", "x:big", []string{"1 <= x <= 10^50"}, "120077710034", "7771\n", has("7771")},
-		{"equal values", "a b", []string{big, "0 <= b <= 1e9"}, "987654321 987654321", "100000 100000\n", func(text []byte) bool {
-			words := strings.Fields(string(text))
-			return words[0] == words[1] && len(words[0]) > 5
-		}},
+		{"equal values", "a b", []string{big, "0 <= b <= 1e9"}, "987654321 987654321", "100000 100000\n",
+			func(text []byte) bool {
+				words := strings.Fields(string(text))
+				return words[0] == words[1] && len(words[0]) > 5
+			}},
 	} {
 		g := parse(t, test.format, test.constraints...)
 		if got, _ := shrunk(t, g, read(t, g, test.from), 2000, test.fails); got.String() != test.want {
@@ -193,7 +200,9 @@ func TestLargeCaseNeedsFewCalls(t *testing.T) {
 func TestStopping(t *testing.T) {
 	g := parse(t, "n; a[n]", "1 <= n <= 9", "0 <= a <= 9")
 	c, broken := read(t, g, "8\n1 2 3 4 5 6 7 8"), errors.New("broken")
-	if _, err := shrink.Shrink(context.Background(), g, c, 99, func([]byte) (bool, error) { return false, broken }); err != broken {
+	if _,
+		err := shrink.Shrink(context.Background(), g, c, 99,
+		func([]byte) (bool, error) { return false, broken }); err != broken {
 		t.Errorf("got the error %v, want that of fails", err)
 	}
 

@@ -61,7 +61,7 @@ func (s *shrinker) levels(vars []*expr.Var) []int64 {
 	return slices.Compact(values)
 }
 
-func (d draft) update(vars []*expr.Var, change func(row int, x int64) int64) {
+func (d candidate) update(vars []*expr.Var, change func(row int, x int64) int64) {
 	for _, v := range vars {
 		for row, x := range d.Columns[v.ID] {
 			d.Columns[v.ID][row] = change(row, x)
@@ -79,7 +79,7 @@ func (s *shrinker) lower(vars []*expr.Var, chosen func(row int, x int64) bool) {
 		return x
 	})
 	by := func(amount uint64) bool {
-		d := draft{base.Clone(), s.model}
+		d := candidate{base.Clone(), s.model}
 		d.update(vars, func(row int, x int64) int64 {
 			switch {
 			case x == 0 || !chosen(row, x):

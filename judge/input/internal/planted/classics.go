@@ -25,7 +25,8 @@ func readGraph(w *Words, n, m int, directed bool) [][]int {
 	next := make([][]int, n)
 	for range m {
 		u, v := w.int()-1, w.int()-1
-		if next[u] = append(next[u], v); !directed {
+		next[u] = append(next[u], v)
+		if !directed {
 			next[v] = append(next[v], u)
 		}
 	}
@@ -42,12 +43,15 @@ func diameter() Problem {
 			return int64(solve(next, slices.Max(distances(next, slices.Index(first, slices.Max(first))))))
 		}
 	}
-	format := formats.Format{Name: "diameter", Format: "n; repeat n - 1 { u v }", Constraints: []string{"1 <= n <= 2000", "tree(u, v, n)"}}
+	format := formats.Format{Name: "diameter", Format: "n; repeat n - 1 { u v }",
+		Constraints: []string{"1 <= n <= 2000", "tree(u, v, n)"}}
 	return Problem{format, on(func(_ [][]int, d int) int { return d }), []Bug{
 		{Name: "one vertex", Smallest: 1, Solve: on(func(_ [][]int, d int) int { return max(d, 1) })},
-		{Name: "starts at the root", Smallest: 3, Solve: on(func(next [][]int, _ int) int { return slices.Max(distances(next, 0)) })},
+		{Name: "starts at the root", Smallest: 3,
+			Solve: on(func(next [][]int, _ int) int { return slices.Max(distances(next, 0)) })},
 		{Name: "every inner vertex is on the path", Smallest: 7, Solve: on(func(next [][]int, _ int) int {
-			return min(len(next)-1, 1+len(slices.DeleteFunc(slices.Clone(next), func(list []int) bool { return len(list) < 2 })))
+			inner := slices.DeleteFunc(slices.Clone(next), func(list []int) bool { return len(list) < 2 })
+			return min(len(next)-1, 1+len(inner))
 		})},
 		{Name: "stack of 1500", Smallest: 1502, Solve: on(func(_ [][]int, d int) int { return min(d, 1500) })},
 		{Name: "lists of 255", Smallest: 257, Solve: on(func(next [][]int, d int) int {
@@ -104,8 +108,10 @@ func occurrences() Problem {
 		Constraints: []string{"1 <= n <= 1000", "1 <= |t| <= min(n, 10)", `s, t in "a-z"`}}
 	return Problem{format, on(correct), []Bug{
 		{Name: "no overlaps", Smallest: 3, Solve: on(strings.Count)},
-		{Name: "misses the last place", Smallest: 1, Solve: on(func(s, t string) int { return correct(s[:len(s)-1], t) })},
-		{Name: "25 letters", Smallest: 1, Solve: on(func(s, t string) int { return correct(strings.ReplaceAll(s, "z", "?"), t) })},
+		{Name: "misses the last place", Smallest: 1,
+			Solve: on(func(s, t string) int { return correct(s[:len(s)-1], t) })},
+		{Name: "25 letters", Smallest: 1,
+			Solve: on(func(s, t string) int { return correct(strings.ReplaceAll(s, "z", "?"), t) })},
 		{Name: "restarts from nothing", Smallest: 4, Rare: true, Solve: on(func(s, t string) int {
 			for i, matched := 0, 0; i < len(s); i++ {
 				if s[i] != t[matched] {
@@ -132,7 +138,7 @@ func bestSegment() Problem {
 					ending = 0
 				}
 				best := floor
-				for _, x := range w.ints(w.int()) {
+				for _, x := range w.array() {
 					ending = wrap(max(ending, 0) + int64(x))
 					best = max(best, ending)
 				}
@@ -156,7 +162,7 @@ func bestSegment() Problem {
 func inversions() Problem {
 	on := func(reach int, most int64) Solver {
 		return func(w *Words) (count int64) {
-			p := w.ints(w.int())
+			p := w.array()
 			for i, x := range p {
 				for _, y := range p[i:min(len(p), i+reach+1)] {
 					if x > y {
@@ -167,7 +173,8 @@ func inversions() Problem {
 			return min(count, most)
 		}
 	}
-	format := formats.Format{Name: "inversions", Format: "n; p[n]", Constraints: []string{"1 <= n <= 300", "permutation(p)"}}
+	format := formats.Format{Name: "inversions", Format: "n; p[n]",
+		Constraints: []string{"1 <= n <= 300", "permutation(p)"}}
 	return Problem{format, on(300, 1e9), []Bug{
 		{Name: "looks five ahead", Smallest: 7, Solve: on(5, 1e9)},
 		{Name: "16 bits", Smallest: 257, Solve: on(300, 32767)},

@@ -6,11 +6,13 @@ import (
 	"testing"
 
 	"grader/judge/input/internal/formats"
+	"grader/reference"
 )
 
 // Problems returns every problem with its bugs.
 func Problems(t testing.TB) []Problem {
-	return []Problem{tortoise(t), minesweeper(t), diameter(), shortestPath(), occurrences(), bestSegment(), inversions()}
+	return []Problem{tortoise(t), minesweeper(t), diameter(), shortestPath(),
+		occurrences(), bestSegment(), inversions()}
 }
 
 type board struct {
@@ -29,31 +31,12 @@ func onBoard(solve func(board) int) Solver {
 	}
 }
 
-// best fills a table over the cards used of each kind.
 func (b board) best() int {
-	strides := [5]int{1}
+	var cards []int
 	for kind, count := range b.cards {
-		strides[kind+1] = strides[kind] * (count + 1)
+		cards = append(cards, slices.Repeat([]int{kind + 1}, count)...)
 	}
-	table, state := make([]int32, strides[4]), 0
-	var used [4]int
-	for used[3] = 0; used[3] <= b.cards[3]; used[3]++ {
-		for used[2] = 0; used[2] <= b.cards[2]; used[2]++ {
-			for used[1] = 0; used[1] <= b.cards[1]; used[1]++ {
-				for used[0] = 0; used[0] <= b.cards[0]; used[0]++ {
-					var before int32
-					for kind := range 4 {
-						if used[kind] > 0 {
-							before = max(before, table[state-strides[kind]])
-						}
-					}
-					table[state] = before + int32(b.score[used[0]+2*used[1]+3*used[2]+4*used[3]])
-					state++
-				}
-			}
-		}
-	}
-	return int(table[state-1])
+	return reference.Tortoise(b.score, cards)
 }
 
 func tortoise(t testing.TB) Problem {
@@ -148,25 +131,20 @@ func layouts(clues []int, least int, checkEnd bool) (ways int64) {
 }
 
 func minesweeper(t testing.TB) Problem {
-	on := func(solve func(clues []int, ways int64) int64) Solver {
+	beyond := func(rows int, most int64) Solver {
 		return func(w *Words) int64 {
-			clues := w.ints(w.int())
-			return solve(clues, layouts(clues, 0, true))
+			clues := w.array()
+			if len(clues) > rows {
+				return min(layouts(clues, 0, true), most)
+			}
+			return layouts(clues, 0, true)
 		}
 	}
-	beyond := func(rows int, most int64) Solver {
-		return on(func(clues []int, ways int64) int64 {
-			if len(clues) > rows {
-				return min(ways, most)
-			}
-			return ways
-		})
-	}
 	return Problem{formats.Named(t, "minesweeper"), beyond(0, 2), []Bug{
-		{Name: "mine past the end", Smallest: 1, Solve: on(func(clues []int, _ int64) int64 { return layouts(clues, 0, false) })},
-		{Name: "negative cells", Smallest: 2, Solve: on(func(clues []int, _ int64) int64 { return layouts(clues, -1e9, true) })},
+		{Name: "mine past the end", Smallest: 1, Solve: func(w *Words) int64 { return layouts(w.array(), 0, false) }},
+		{Name: "negative cells", Smallest: 2, Solve: func(w *Words) int64 { return layouts(w.array(), -1e9, true) }},
 		{Name: "never two", Smallest: 2, Solve: beyond(0, 1)},
-		{Name: "never zero", Smallest: 1, Solve: on(func(_ []int, ways int64) int64 { return max(ways, 1) })},
+		{Name: "never zero", Smallest: 1, Solve: func(w *Words) int64 { return max(layouts(w.array(), 0, true), 1) }},
 		{Name: "long board never two", Smallest: 101, Solve: beyond(100, 1)},
 		{Name: "gives up on long boards", Smallest: 9001, Solve: beyond(9000, 0)},
 		{Name: "array one too short", Smallest: 10000, Solve: beyond(9999, 0)},

@@ -58,6 +58,8 @@ func (w *Words) int() int {
 	return x
 }
 
+func (w *Words) array() []int { return w.ints(w.int()) }
+
 func (w *Words) ints(n int) []int {
 	values := make([]int, n)
 	for i := range values {

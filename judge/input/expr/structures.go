@@ -1,0 +1,139 @@
+package expr
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Structure is a predicate on whole arrays, such as tree(u, v, n). Its entry in
+// the table below is all that the parser, validator, generator and shrinker know of it.
+type Structure struct {
+	usage  string   // how it is written, starting with its name
+	arrays int      // how many arguments are arrays; 0 for any number of expressions
+	labels presence // of a last argument, n or first..last, that gives the range of the values
+	traits Trait
+
+	// implies returns the plain rules that follow from it. They are validated, and the generator solves them.
+	implies func(operands) []*Node
+	// check finds what else can be wrong. What the traits do not promise, the generator meets by trial and error.
+	check func(contents) defect
+	// neighbours takes the place of check where the structure is a rule between each element and the next.
+	neighbours func(previous, next *Node) *Node
+}
+
+// structures is the table of structures. Entries with one name differ in their number of arguments.
+var structures = []*Structure{
+	{usage: "distinct(a)", traits: Distinct, check: repeatedRow},
+	{usage: "permutation(p, 0..n-1)", arrays: 1, labels: optional, traits: Distinct,
+		implies: eachLabelOnce, check: repeatedRow},
+	{usage: "sorted(a)", arrays: 1, neighbours: AtMost},
+	{usage: "non_decreasing(a)", arrays: 1, neighbours: AtMost},
+	{usage: "increasing(a)", arrays: 1, neighbours: func(a, b *Node) *Node { return AtMost(Plus(a, 1), b) }},
+	{usage: "decreasing(a)", arrays: 1, neighbours: func(a, b *Node) *Node { return AtMost(Plus(b, 1), a) }},
+	{usage: "non_increasing(a)", arrays: 1, neighbours: func(a, b *Node) *Node { return AtMost(b, a) }},
+	{usage: "tree(u, v, n)", arrays: 2, labels: required, traits: Graph | Spanning,
+		implies: treeSize, check: treeDefect},
+	{usage: "tree(p, n)", arrays: 1, labels: required, traits: Graph | Parents,
+		implies: parentsSize, check: parentsDefect},
+	{usage: "rooted_tree(child, parent, n)", arrays: 2, labels: required, traits: Graph | Spanning | ChildFirst,
+		implies: treeSize, check: rootedTreeDefect},
+	{usage: "simple(u, v, n)", arrays: 2, labels: optional, traits: Graph | Loopless | Distinct | Undirected,
+		implies: operands.inRange, check: simpleDefect},
+	{usage: "connected(u, v, n)", arrays: 2, labels: required, traits: Graph | Spanning,
+		implies: enoughEdges, check: func(c contents) defect { return connectionDefect(c, true) }},
+	{usage: "acyclic(u, v, n)", arrays: 2, labels: optional, traits: Graph | Loopless | Acyclic,
+		implies: operands.inRange, check: cycleDefect},
+}
+
+// A Trait is a property of a structure that the generator builds in and the shrinker keeps.
+type Trait uint8
+
+const (
+	Distinct   Trait = 1 << iota // no row repeats another
+	Graph                        // the values are vertices, and the rows are edges
+	Parents                      // a row holds only its own vertex's parent
+	Undirected                   // (u, v) repeats (v, u)
+	Loopless                     // the ends of an edge differ
+	Acyclic                      // no directed cycle
+	Spanning                     // the first edges drawn form a tree, which reaches every vertex if there are enough
+	ChildFirst                   // an edge of that tree names the child before the parent
+)
+
+// Has reports whether n is a structure with all the given traits.
+func (n *Node) Has(traits Trait) bool {
+	return n.Structure != nil && n.Structure.traits&traits == traits
+}
+
+// Arrays returns the arguments of a structure, without the range of its vertices.
+func (n *Node) Arrays() []*Node {
+	if n.Has(Graph) {
+		return n.Args[:n.Structure.arrays]
+	}
+	return n.Args
+}
+
+type presence uint8
+
+const (
+	absent presence = iota
+	optional
+	required
+)
+
+func (s *Structure) name() string { return s.usage[:strings.IndexByte(s.usage, '(')] }
+
+func (s *Structure) takes(arguments int) bool {
+	extra := arguments - s.arrays
+	return s.arrays == 0 || extra == 0 && s.labels != required || extra == 1 && s.labels != absent
+}
+
+func structuresNamed(name string) []*Structure {
+	return slices.DeleteFunc(slices.Clone(structures), func(s *Structure) bool { return s.name() != name })
+}
+
+// operands are the compiled arguments of a structure.
+type operands struct {
+	arrays      []*Node
+	first, last *Node // nil if no range is given
+}
+
+func (o operands) rows() *Node  { return o.arrays[0].Dim.Len }
+func (o operands) count() *Node { return Plus(New(Sub, o.last, o.first), 1) }
+
+func (o operands) inRange() (rules []*Node) {
+	for i := 0; i < len(o.arrays) && o.first != nil; i++ {
+		rules = append(rules, AtMost(o.first, o.arrays[i]), AtMost(o.arrays[i], o.last))
+	}
+	return rules
+}
+
+func eachLabelOnce(o operands) []*Node {
+	if o.first == nil {
+		return operands{o.arrays, Int(1), o.rows()}.inRange()
+	}
+	return append(o.inRange(), New(EQ, o.rows(), o.count()))
+}
+
+func treeSize(o operands) []*Node { return append(o.inRange(), New(EQ, o.rows(), Plus(o.count(), -1))) }
+func enoughEdges(o operands) []*Node {
+	return append(o.inRange(), AtMost(Plus(o.count(), -1), o.rows()))
+}
+
+func parentsSize(o operands) []*Node {
+	if o.rows().Equal(o.count()) { // the root is listed too, with the parent first-1
+		return append(operands{o.arrays, Plus(o.first, -1), o.last}.inRange(), AtMost(Int(1), o.count()))
+	}
+	return treeSize(o)
+}
+
+// contents are the values of a structure's arrays in one input, and its first and last vertex if it gives them.
+type contents struct {
+	columns     [][]int64
+	first, last int64
+}
+
+// A defect is why a structure does not hold. Its zero value is no defect.
+type defect struct {
+	row    int // counted from the first row examined; negative for none in particular
+	reason string
+}
