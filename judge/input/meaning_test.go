@@ -73,6 +73,7 @@ func TestConstraintsMeanWhatTheySay(t *testing.T) {
 func TestMisleadingDescriptionsAreRefused(t *testing.T) {
 	for message, descriptions := range map[string][]string{
 		"is never in range": {
+			"n; a[n] @ 1 <= n <= 2e5 @ a[i] == a[i+n]", "n; a[n] @ 1 <= n <= 9 @ a[2*n] == 0",
 			"n; a[n] @ a[0] == 0", "n; a[n] @ a[-1] == 0", "n; a[n] @ a[n+1] == 0", "n; a[0..n-1] @ a[n] == 0",
 			"n; a[n] @ a[6] == 0 @ n <= 5", "n; p[2..n] @ p[1] == 0", "n; g[n][n] @ g[1][0] == 0",
 			"s:string @ s[0] != '0'", "s:string @ s[len(s) + 1] != '0'", "n; a[n] @ n > 1 -> a[0] < a[1]",

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
 
 	"grader/judge/input"
@@ -42,15 +43,13 @@ func (g *Generator) More(seed uint64, recipe string) (tests []Test, all bool) {
 			p, turn = src.plan, func(i int) int { return i*len(g.sources) + index }
 		}
 	}
-	add := func(make func() (*input.Case, error)) {
-		tests = append(tests, Test{slug(fmt.Sprintf("%.25s extra %03d", recipe, len(tests)+1)), recipe, make})
-	}
 	cases := g.all(p, mostListed)
-	for _, c := range cases {
-		add(ready(c))
-	}
-	for i := 0; i < draws && cases == nil; i++ {
-		add(func() (*input.Case, error) { return g.Case(seed, uint64(turn(i)), float64(i+1)/draws) })
+	for i := range cmp.Or(len(cases), draws) {
+		make := func() (*input.Case, error) { return g.Case(seed, uint64(turn(i)), float64(i+1)/draws) }
+		if cases != nil {
+			make = ready(cases[i])
+		}
+		tests = append(tests, Test{slug(fmt.Sprintf("%.25s extra %03d", recipe, i+1)), recipe, make})
 	}
 	return tests, cases != nil
 }

@@ -26,7 +26,7 @@ func Narrow(d *input.Description, constraints ...string) (*input.Description, er
 				Start: e.Start, End: e.End, Message: e.Message, Hint: e.Hint}
 		}
 		for _, premise := range rule.Premises {
-			if r.eval(premise.Node).hi == 0 {
+			if r.never(premise.Node) {
 				return nil, fault(premise.Never)
 			}
 		}
@@ -40,6 +40,22 @@ func Narrow(d *input.Description, constraints ...string) (*input.Description, er
 		}
 	}
 	return narrow, nil
+}
+
+// never reports whether it can prove a condition false. Halving the range of a
+// single number finds what plain intervals miss, such as i + n <= n.
+func (r ranges) never(condition *expr.Node) bool {
+	budget := 1 << 19
+	var refuted func(lo, hi int64) bool
+	refuted = func(lo, hi int64) bool {
+		r.at, budget = interval{lo, hi}, budget-1
+		middle := lo&hi + (lo^hi)>>1
+		return r.eval(condition).hi == 0 || lo < hi && budget > 0 && refuted(lo, middle) && refuted(middle+1, hi)
+	}
+	return refuted(0, 0) || slices.ContainsFunc(condition.Vars(), func(v *expr.Var) bool {
+		r.probe = v
+		return v.Dim.Depth == 0 && refuted(r.of[v.ID].lo, r.of[v.ID].hi)
+	})
 }
 
 // CheckRecipes returns a [*RecipeError] for a recipe that gives no case even of
