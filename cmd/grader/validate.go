@@ -68,7 +68,8 @@ func (a *app) validateCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) validity(ctx context.Context, p *problem.Problem, r *judge.Runner, file string) (v validityJSON, err error) {
+func (a *app) validity(ctx context.Context, p *problem.Problem, r *judge.Runner,
+	file string) (v validityJSON, err error) {
 	in, err := a.readFile(file, text.Size(problem.MaxInput))
 	if err != nil {
 		return v, err
@@ -81,7 +82,8 @@ func (a *app) validity(ctx context.Context, p *problem.Problem, r *judge.Runner,
 		parsed, err = p.Read(in)
 	}
 	if broken, ok := errors.AsType[*input.Violation](err); ok {
-		v.Message, v.Line, v.Column, v.Value, v.Constraint = broken.Error(), broken.Line, broken.Column, broken.Value, broken.Constraint
+		v.Message, v.Value, v.Constraint = broken.Error(), broken.Value, broken.Constraint
+		v.Line, v.Column = broken.Line, broken.Column
 		return v, nil
 	}
 	v.Message, err = r.Objection(ctx, in)

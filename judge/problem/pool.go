@@ -64,7 +64,7 @@ func (p *Problem) suite(g *generate.Generator, seed uint64, subtask int, key str
 func (p *Problem) programPool(index, count int) *Pool {
 	pool := &Pool{Enough: min(count, max(2, count/4), enoughInputs/2)}
 	pool.fault = p.Faultf("generators[%d] (%s)", index, p.Generators[index].Program).
-		WithHint("it must print an input that depends on the seed, its last argument; for one fixed input, set count = 1")
+		WithHint("its output must depend on the seed, its last argument; for one fixed input, set count = 1")
 	pool.More = func() ([]Test, bool) {
 		g, err := p.Generator() // the description's own tests hold all of so few inputs
 		if err != nil {

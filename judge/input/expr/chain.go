@@ -6,19 +6,14 @@ func (s *syntax) isComparison() bool { return s.is("<", "<=", ">", ">=", "==", "
 
 // chain expands 1 <= l, r <= n into the comparison of every neighbouring pair.
 func (p *parser) chain() *syntax {
-	var all *syntax
-	var links []*syntax
+	var links, pairs []*syntax
 	lefts := p.list(nil, nil)
 	for p.tokens[0].isComparison() {
 		link := p.next()
 		rights := p.list(lefts[len(lefts)-1], link)
 		for _, a := range lefts {
 			for _, b := range rights {
-				if pair := join(link.text, a, b); all == nil {
-					all = pair
-				} else {
-					all = join("&&", all, pair)
-				}
+				pairs = append(pairs, join(link.text, a, b))
 			}
 		}
 		lefts, links = rights, append(links, link)
@@ -29,13 +24,15 @@ func (p *parser) chain() *syntax {
 			link.fail("write each inequality by itself: 1 <= u, v <= n && u != v", "!= is ambiguous inside a chain")
 		}
 	}
-	if all != nil {
-		return all
-	}
-	if len(lefts) > 1 {
+	if pairs == nil && len(lefts) > 1 {
 		lefts[1].fail("", "a list of names needs a comparison")
+	} else if pairs == nil {
+		return lefts[0]
 	}
-	return lefts[0]
+	for _, pair := range pairs[1:] {
+		pairs[0] = join("&&", pairs[0], pair)
+	}
+	return pairs[0]
 }
 
 // list reads one operand, or several with commas between them, after the given

@@ -173,13 +173,10 @@ func (f *filler) within(legal interval, bounds []bound) interval {
 // mayApply reports false if a condition is sure to fail for every element of the
 // current run, as that of g[1][1] does in all rows of a grid but one.
 func (f *filler) mayApply(when *expr.Node, s *step) bool {
-	switch {
-	case when == nil:
-		return true
-	case when.Op == expr.And:
+	if when != nil && when.Op == expr.And {
 		return f.mayApply(when.Args[0], s) && f.mayApply(when.Args[1], s)
 	}
-	return !s.steady(when) || f.Holds(when)
+	return when == nil || !s.steady(when) || f.Holds(when)
 }
 
 // propose extends the column of s with a draft of the rows from..to, and

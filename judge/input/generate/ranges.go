@@ -3,6 +3,7 @@ package generate
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"grader/judge/input/expr"
 )
@@ -25,10 +26,7 @@ func (s interval) meet(t interval) interval { return interval{max(s.lo, t.lo), m
 func (s interval) negated() interval        { return interval{times(s.hi, -1), times(s.lo, -1)} }
 func (s interval) members(set []int64) []int64 {
 	from, _ := slices.BinarySearch(set, s.lo)
-	to, found := slices.BinarySearch(set, s.hi)
-	if found {
-		to++
-	}
+	to := sort.Search(len(set), func(i int) bool { return set[i] > s.hi })
 	return set[from:max(from, to)]
 }
 

@@ -23,10 +23,7 @@ type Test struct {
 // inputs, several tests may be the same case.
 func (g *Generator) Suite(seed uint64) []Test {
 	b := &suite{Generator: g, seed: seed, source: g.sources[0], taken: map[string]bool{}}
-	recipes := g.sources
-	if b.source.recipe == "" {
-		recipes = recipes[1:]
-	}
+	recipes := slices.DeleteFunc(slices.Clone(g.sources), func(s *source) bool { return s.recipe == "" })
 	b.tiny()
 	for i, reach := range []uint64{2, 2, 3, 3, 4, 5, 6, 8, 11, 16} {
 		b.add(fmt.Sprintf("small-%02d", i+1), style{reach: reach, top: i%2 == 1, wide: i%3 != 0, arrays: shape(i % 2)})
