@@ -96,12 +96,13 @@ func TestJuryPrograms(t *testing.T) {
 		verdict                         judge.Verdict
 		note                            string
 	}{
-		"sound":                {"echo $(($2 % 50 + $1))", "cat", "read n; [ $n -le 50 ]", judge.AC, ""},
-		"generator crashes":    {"exit 1", "cat", "", judge.JE, "the generator gen failed on test gen-"},
-		"generator misprints":  {"echo x", "cat", "", judge.JE, "its input is not legal"},
-		"validator disagrees":  {"echo 99", "cat", "read n; [ $n -le 50 ]", judge.JE, "its input is not legal"},
-		"reference crashes":    {"echo 1", "kill -ABRT $$", "", judge.JE, "the reference ref failed on test min: SIGABRT"},
-		"solution is at fault": {"echo 1", "echo 0", "", judge.WA, "expected"},
+		"sound":               {"echo $(($2 % 50 + $1))", "cat", "read n; [ $n -le 50 ]", judge.AC, ""},
+		"generator crashes":   {"exit 1", "cat", "", judge.JE, "the generator gen failed on test gen-"},
+		"generator misprints": {"echo x", "cat", "", judge.JE, "its input is not legal"},
+		"validator disagrees": {"echo 99", "cat", "read n; [ $n -le 50 ]", judge.JE, "its input is not legal"},
+		"reference crashes": {"echo $(($2 % 50 + $1))", "kill -ABRT $$", "", judge.JE,
+			"the reference ref failed on test min: SIGABRT"},
+		"solution is at fault": {"echo $(($2 % 50 + $1))", "echo 0", "", judge.WA, "expected"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			jury := newJury(t, map[string]string{
