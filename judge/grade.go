@@ -9,9 +9,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"grader/judge/evaluate"
 	"grader/judge/language"
 	"grader/judge/problem"
-	"grader/judge/text"
+	"grader/judge/run"
+	"grader/judge/testset"
+	"grader/judge/verdict"
 )
 
 // A Submission is a source and how to judge it.
@@ -33,78 +36,76 @@ const (
 )
 
 // Grade builds the submission and runs it on the problem's tests. A rejected
-// submission is a Result; the error is non-nil only if it could not be judged.
+// submission is a verdict.Result; the error is non-nil only if it could not be judged.
 // Neither depends on the number of jobs.
-func (j *Jury) Grade(ctx context.Context, s Submission) (Result, error) {
-	l, err := j.Judge.Builder.Languages.Of(s.Source)
-	if err != nil {
-		return Result{}, err
+func (t *Task) Grade(ctx context.Context, s Submission) (verdict.Result, error) {
+	if _, err := t.Languages.Of(s.Source); err != nil {
+		return verdict.Result{}, err
 	}
-	program, tests, err := j.prepare(ctx, s.Source)
+	program, tests, err := t.prepare(ctx, s.Source)
 	if program != nil {
 		defer program.Close()
 	}
 	if refusal, ok := errors.AsType[*language.CompileError](err); ok {
-		return Result{Verdict: CE, Message: refusal.Message, Language: l.ID}, nil
+		return verdict.Result{Verdict: verdict.CE, Message: refusal.Message}, nil
 	} else if err != nil {
-		return Result{}, err
+		return verdict.Result{}, err
 	}
 
-	limit, memory := j.Limits(program)
+	limit, memory := t.Limits(program)
 	limit = cmp.Or(s.TimeLimit, limit)
 	running, finish := context.WithCancel(ctx)
 	defer finish()
 	g := &grading{
 		Submission: s, tests: tests, outcomes: make([]*outcome, len(tests)), finish: finish,
-		hoped: j.newTally(tests, s.Depth), settled: j.newTally(tests, s.Depth),
+		hoped: t.newTally(tests, s.Depth), settled: t.newTally(tests, s.Depth),
 	}
-	err = j.Workers(running, len(tests), func(ctx context.Context, r *Runner) error {
+	err = t.Workers(running, len(tests), func(ctx context.Context, r *run.Runner) error {
 		for i := g.take(); i < len(tests) && ctx.Err() == nil; i = g.take() {
-			c, err := r.test(ctx, program, tests[i], limit)
+			c, err := t.test(ctx, r, program, tests[i], limit)
 			g.record(i, &outcome{c, err})
 		}
 		return nil
 	})
 	if err := errors.Join(err, ctx.Err()); err != nil {
-		return Result{}, err
+		return verdict.Result{}, err
 	} else if g.err != nil {
-		return Result{}, g.err
+		return verdict.Result{}, g.err
 	}
 	result := g.settled.result()
-	result.Language, result.Tests = program.Language.ID, len(tests)
-	result.TimeLimit, result.MemoryLimit = limit, memory
+	result.Tests, result.TimeLimit, result.MemoryLimit = len(tests), limit, memory
 	return result, nil
 }
 
-// prepare builds the submission, and meanwhile makes the tests, the referees
+// prepare builds the submission, and meanwhile makes the tests, the checker
 // and as many answers as there is time for.
-func (j *Jury) prepare(ctx context.Context, s language.Source) (program *language.Program, tests []*Test, err error) {
+func (t *Task) prepare(ctx context.Context, s language.Source) (program *language.Program, tests []*testset.Test, err error) {
 	group, ctx := errgroup.WithContext(ctx)
 	built := make(chan struct{})
 	group.Go(func() (err error) {
 		defer close(built)
-		program, err = j.Build(ctx, s)
+		program, err = t.Build(ctx, s)
 		return err
 	})
 	group.Go(func() (err error) {
-		if tests, err = j.Tests(ctx); err != nil {
+		if tests, err = t.Tests(ctx); err != nil {
 			return err
 		}
 		// An error from here on only ends the head start. It is met again if its test is reached.
-		for role, referee := range map[string]*problem.Referee{"checker": j.Problem.Checker, "interactor": j.Problem.Interactor} {
-			if referee != nil {
-				j.Judge.OnCore(ctx, func() error { _, err := j.program(ctx, role, referee.Program); return err })
+		for _, p := range t.Problem.Programs(nil) {
+			if p.Role == problem.Checking || p.Role == problem.Interacting {
+				t.OnCore(ctx, func() error { _, err := t.programs.Build(ctx, p.Role, p.File); return err })
 			}
 		}
-		if j.Problem.Reference == "" {
+		if t.Problem.Reference == "" {
 			return nil
 		}
-		j.Each(ctx, len(tests), func(ctx context.Context, r *Runner, i int) error {
+		t.Each(ctx, len(tests), func(ctx context.Context, r *run.Runner, i int) error {
 			select {
 			case <-built:
 				return context.Canceled
 			default:
-				_, _, err := r.Load(ctx, tests[i])
+				_, _, err := t.Load(ctx, r, tests[i])
 				return err
 			}
 		})
@@ -115,35 +116,35 @@ func (j *Jury) prepare(ctx context.Context, s language.Source) (program *languag
 }
 
 // test runs one test of the set, and again with the machine to itself if it was only just too slow.
-func (r *Runner) test(ctx context.Context, program *language.Program, t *Test, limit time.Duration) (c Case, err error) {
-	p := r.jury.Problem
-	own, memory := p.LimitsOf(t.Name)
-	if own != p.TimeLimit {
-		limit = time.Duration(float64(limit) * float64(own) / float64(p.TimeLimit))
+func (t *Task) test(
+	ctx context.Context, r *run.Runner, program *language.Program, test *testset.Test, limit time.Duration,
+) (c verdict.Case, err error) {
+	own, memory := t.Problem.LimitsOf(test.Name)
+	if own != t.Problem.TimeLimit {
+		limit = time.Duration(float64(limit) * float64(own) / float64(t.Problem.TimeLimit))
 	}
 	memory = program.Language.Exam.MemoryLimit(memory)
 	if static, err := program.StaticMemory(); err != nil || static > memory {
-		c = Case{Name: t.Name, Memory: static}
-		c.fail(MLE, "its static data, used or not, takes %d MiB of the %v allowed", static/text.MiB, memory)
+		c = verdict.Case{Name: test.Name, Memory: static}
+		c.Fail(verdict.MLE, verdict.Reason{Code: verdict.TooMuchStatic, Size: static, Limit: memory})
 		return c, err
 	}
-	run := func() error {
-		in, answer, err := r.Load(ctx, t)
-		if err == nil {
-			c, err = r.run(ctx, program, exercise{in: in, answer: answer, worth: t.worth, limit: limit, memory: memory})
+	once := func() (err error) {
+		e := evaluate.Test{Worth: test.Worth, TimeLimit: limit, MemoryLimit: memory}
+		if e.Input, e.Answer, err = t.Load(ctx, r, test); err == nil {
+			c, err = t.Run(ctx, r, program, e)
 		}
 		return err
 	}
-	j := r.jury.Judge
-	if err = j.OnCore(ctx, run); err == nil && c.marginal {
-		err = j.Alone(ctx, run)
+	if err = t.OnCore(ctx, once); err == nil && c.Marginal {
+		err = t.Alone(ctx, once)
 	}
-	c.Name = t.Name
-	return c, t.blame(err)
+	c.Name = test.Name
+	return c, test.Blame(err)
 }
 
 type outcome struct {
-	Case
+	verdict.Case
 	err error
 }
 
@@ -152,7 +153,7 @@ type outcome struct {
 // pointless is left out.
 type grading struct {
 	Submission
-	tests  []*Test
+	tests  []*testset.Test
 	finish func()
 
 	mu       sync.Mutex
@@ -177,7 +178,8 @@ func (g *grading) take() int {
 func (g *grading) record(i int, o *outcome) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.outcomes[i] = o; o.err == nil && o.Verdict != AC {
+	g.outcomes[i] = o
+	if o.err == nil && o.Verdict != verdict.AC {
 		g.hoped.add(g.tests[i], o.Case)
 	}
 	for ; g.done < len(g.tests) && g.err == nil; g.done++ {

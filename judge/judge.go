@@ -1,80 +1,38 @@
 // Package judge builds a submission, runs it on a problem's tests and decides
-// its verdict and score. Start at [New], [Judge.Jury] and [Jury.Grade].
+// its verdict and score. Start at [New], [Judge.Task] and [Task.Grade].
 //
 // A verdict is a value. An error means that nothing could be judged: it is a
-// *text.Fault if the user can mend it, and a [*JuryError] if one of the
+// *text.Fault if the user can mend it, and a *jury.Error if one of the
 // problem's own programs failed.
 package judge
 
 import (
 	"cmp"
-	"context"
-	"os"
-	"path/filepath"
 	"runtime"
-	"sync/atomic"
-
-	"golang.org/x/sync/semaphore"
 
 	"grader/judge/cache"
 	"grader/judge/language"
+	"grader/judge/run"
 	"grader/judge/sandbox"
+	"grader/judge/testset"
 	"grader/judge/text"
 )
 
-// Settings are the parts of judge.toml that concern judging.
-type Settings struct {
-	Jobs       int            `toml:"jobs"` // runs at once; 0 is one for each core, which is also the most
-	CacheDir   string         `toml:"cache_dir"`
-	CacheLimit text.Size      `toml:"cache_limit"`
-	Sandbox    Layers         `toml:"sandbox"`
-	Languages  language.Table `toml:"languages"`
-}
-
-// Privileged returns a key that is set and takes effect outside the sandbox, or
-// "" if there is none. With no sandbox, all that a language says does.
-func (s Settings) Privileged(noSandbox bool) string {
-	for _, id := range s.Languages.IDs() {
-		switch l := s.Languages[id]; {
-		case noSandbox:
-			return "languages." + id
-		case l.Tools != nil:
-			return "languages." + id + ".tools"
-		case l.Locate != nil || l.Located != "":
-			return "languages." + id + ".locate"
-		case l.Reads != nil:
-			return "languages." + id + ".reads"
-		}
-	}
-	switch {
-	case s.CacheDir != "":
-		return "cache_dir"
-	case s.Sandbox != Layers{}:
-		return "sandbox"
-	}
-	return ""
-}
-
-// Layers turns a layer of the sandbox off. Each is on unless set to false.
-type Layers struct {
-	Landlock   *bool `toml:"landlock"`
-	Namespaces *bool `toml:"namespaces"`
-}
-
 // Options are the choices that no file can make.
 type Options struct {
-	NoSandbox bool     // let programs see the user's files
-	Hidden    []string // paths that no program may see, wherever they are
+	NoSandbox bool                     // let programs see the user's files
+	Hidden    []string                 // paths that no program may see, wherever they are
+	Preparing func(*language.Language) // if set, is called before the slow step that a language needs once
 }
 
-// A Judge shares this machine's cores among all that it builds and runs. It is
-// safe for concurrent use.
+// A Judge is this machine's cores, languages, sandbox and cache. It is safe for concurrent use.
 type Judge struct {
-	Builder *language.Builder
-	Jobs    int
+	*run.Pool
+	Languages language.Table
+	Cache     cache.Cache
 
-	slots *semaphore.Weighted
-	held  atomic.Int64 // bytes of tests in memory
+	builder *language.Builder
+	shared  *testset.Resources
 }
 
 // New returns a judge. It starts nothing.
@@ -97,38 +55,10 @@ func New(s Settings, o Options) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	jobs := min(cmp.Or(s.Jobs, runtime.GOMAXPROCS(0)), runtime.NumCPU())
+	pool := run.NewPool(min(cmp.Or(s.Jobs, runtime.GOMAXPROCS(0)), runtime.NumCPU()))
+	confined := sandbox.New(layers, append(o.Hidden, store.Dir)...)
 	return &Judge{
-		Builder: &language.Builder{Languages: languages, Cache: store, Sandbox: sandbox.New(layers, append(o.Hidden, store.Dir)...)},
-		Jobs:    jobs,
-		slots:   semaphore.NewWeighted(int64(jobs)),
+		Pool: pool, Languages: languages, Cache: store, shared: &testset.Resources{Pool: pool, Cache: store},
+		builder: &language.Builder{Languages: languages, Cache: store, Sandbox: confined, Preparing: o.Preparing},
 	}, nil
-}
-
-// Cache returns the cache: the folder grader in CacheDir, or else in the user's cache.
-func (s Settings) Cache() (cache.Cache, error) {
-	dir, err := filepath.Abs(s.CacheDir)
-	if s.CacheDir == "" {
-		dir, err = os.UserCacheDir()
-	}
-	if err != nil {
-		return cache.Cache{}, text.Faultf("there is no folder for the cache: %v", err).WithHint("set XDG_CACHE_HOME")
-	}
-	return cache.Cache{Dir: filepath.Join(dir, "grader"), Limit: int64(cmp.Or(s.CacheLimit, 2*text.GiB))}, nil
-}
-
-// OnCore does heavy work once a core is free, so that it never slows a timed run.
-func (j *Judge) OnCore(ctx context.Context, work func() error) error { return j.onCores(ctx, 1, work) }
-
-// Alone does work once nothing else is running.
-func (j *Judge) Alone(ctx context.Context, work func() error) error {
-	return j.onCores(ctx, j.Jobs, work)
-}
-
-func (j *Judge) onCores(ctx context.Context, cores int, work func() error) error {
-	if err := j.slots.Acquire(ctx, int64(cores)); err != nil {
-		return err
-	}
-	defer j.slots.Release(int64(cores))
-	return work()
 }

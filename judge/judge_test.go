@@ -8,12 +8,13 @@ import (
 
 	"grader/judge"
 	"grader/judge/judgetest"
+	"grader/judge/verdict"
 )
 
 //go:embed testdata
 var testdata embed.FS
 
-const limits = "time_limit = \"1s\"\nmemory_limit = \"128MiB\"\n"
+const limits = judgetest.Limits
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -37,7 +38,7 @@ func writeFiles(t testing.TB, dir string, files map[string]string) {
 
 // eachLayer runs a test with each layer of the sandbox alone.
 func eachLayer(t *testing.T, test func(*testing.T, judge.Layers)) {
-	landlock, namespaces := judgetest.Judge(t, judge.Settings{}).Builder.Sandbox.Probe()
+	landlock, namespaces := judgetest.Judge(t, judge.Settings{}).Layers()
 	run := func(name string, refusal error, layers judge.Layers) {
 		t.Run(name, func(t *testing.T) {
 			if refusal != nil {
@@ -50,16 +51,9 @@ func eachLayer(t *testing.T, test func(*testing.T, judge.Layers)) {
 	run("namespaces", namespaces, judge.Layers{Landlock: new(false)})
 }
 
-func newJury(t *testing.T, files map[string]string) *judge.Jury {
+func grade(t *testing.T, task *judge.Task, name, code string) verdict.Result {
 	t.Helper()
-	jury := judgetest.Judge(t, judge.Settings{}).Jury(judgetest.Problem(t, files), 1)
-	t.Cleanup(jury.Close)
-	return jury
-}
-
-func grade(t *testing.T, jury *judge.Jury, name, code string) judge.Result {
-	t.Helper()
-	r, err := jury.Grade(t.Context(), judge.Submission{Source: judgetest.Code(t, name, code)})
+	r, err := task.Grade(t.Context(), judge.Submission{Source: judgetest.Code(t, name, code)})
 	if err != nil {
 		t.Fatal(err)
 	}

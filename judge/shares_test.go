@@ -34,9 +34,9 @@ func TestSharedScoresPayATestOnce(t *testing.T) {
 		for n := 1; n <= 5; n++ {
 			files[fmt.Sprint("tests/", n, ".in")], files[fmt.Sprint("tests/", n, ".ans")] = fmt.Sprintln(n), ""
 		}
-		jury := judgetest.Judge(t, judge.Settings{}).Jury(judgetest.Problem(t, files), 1)
-		defer jury.Close()
-		tests, err := jury.Tests(t.Context())
+		task := judgetest.Judge(t, judge.Settings{}).Task(judgetest.Problem(t, files), 1)
+		defer task.Close()
+		tests, err := task.Tests(t.Context())
 		var got string
 		for _, test := range tests {
 			got += fmt.Sprint(test.Subtasks)

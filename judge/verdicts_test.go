@@ -13,19 +13,20 @@ import (
 	"grader/judge/judgetest"
 	"grader/judge/problem"
 	"grader/judge/text"
+	"grader/judge/verdict"
 	"grader/judge/verify"
 )
 
-func sumJury(t *testing.T, s judge.Settings) *judge.Jury {
+func sumTask(t *testing.T, s judge.Settings) *judge.Task {
 	p := must(problem.Load("sum", "sum", must(fs.Sub(testdata, "testdata/verdicts/sum"))))
-	return judgetest.Judge(t, s).Jury(p, 1)
+	return judgetest.Judge(t, s).Task(p, 1)
 }
 
 // The programs' names are model-labelled.
 func TestVerdicts(t *testing.T) {
 	programs := must(fs.Sub(testdata, "testdata/verdicts/programs"))
 	eachLayer(t, func(t *testing.T, layers judge.Layers) {
-		jury := sumJury(t, judge.Settings{Sandbox: layers})
+		task := sumTask(t, judge.Settings{Sandbox: layers})
 		for _, entry := range must(fs.ReadDir(programs, ".")) {
 			t.Run(entry.Name(), func(t *testing.T) {
 				t.Parallel()
@@ -33,7 +34,7 @@ func TestVerdicts(t *testing.T) {
 				if layers.Landlock != nil {
 					source.Text = append(source.Text, '\n') // so that it is compiled under each layer
 				}
-				r := must(jury.Grade(t.Context(), judge.Submission{Source: source}))
+				r := must(task.Grade(t.Context(), judge.Submission{Source: source}))
 				if label, _ := verify.ParseLabel(entry.Name()); !label.Met(r) {
 					t.Errorf("got %v: %s%+v", r.Verdict, r.Message, r.Failure())
 				}
@@ -58,7 +59,7 @@ func TestMemoryIsTheProgramsOwn(t *testing.T) {
 	for i := 0; i < len(held); i += 4096 {
 		held[i] = 1
 	}
-	for _, c := range grade(t, sumJury(t, judge.Settings{}), "p.c", code).Cases {
+	for _, c := range grade(t, sumTask(t, judge.Settings{}), "p.c", code).Cases {
 		if c.Memory < 64*text.KiB || max(c.Memory-want, want-c.Memory) > 2*text.MiB {
 			t.Errorf("memory is %v, and by GNU time %v", c.Memory, want)
 		}
@@ -67,30 +68,30 @@ func TestMemoryIsTheProgramsOwn(t *testing.T) {
 }
 
 func TestNotesExplain(t *testing.T) {
-	jury := sumJury(t, judge.Settings{})
+	task := sumTask(t, judge.Settings{})
 	for _, c := range []struct {
 		name, code string
-		want       judge.Verdict
+		want       verdict.Verdict
 		note       string
 	}{
-		{"null.c", "int main() { *(volatile int *)8 = 1; }", judge.RE, "SIGSEGV (invalid memory access)"},
-		{"frame.c", "int main() { volatile char a[1 << 30]; a[0] = 1; return a[0]; }", judge.RE, "stack overflow"},
-		{"trap.c", "#include <signal.h>\nint main() { raise(SIGBUS); }", judge.RE, "SIGBUS"},
-		{"stop.c", "#include <signal.h>\nint main() { raise(SIGSTOP); return 4; }", judge.RE, "exit status 4"},
-		{"at.cpp", "#include <vector>\nint main() { return std::vector<int>().at(1); }", judge.RE, "std::out_of_range"},
-		{"stray.c", "#include <stdio.h>\nint main() { freopen(\"a.out\", \"w\", stdout); puts(\"3\"); }", judge.WA, `"a.out": is there a stray freopen?`},
-		{"key.py", "def f():\n    {}[1]\nf()", judge.RE, "KeyError: 1 (key.py:2)"},
-		{"key.pypy", "def f():\n    {}[1]\nf()", judge.RE, "KeyError: 1 (key.pypy:2)"},
-		{"A.java", "class A { public static void main(String[] a) {\nInteger.parseInt(\"x\"); } }", judge.RE, `NumberFormatException: For input string: "x" (A.java:2)`},
-		{"nil.go", "package main\nfunc main() { var m map[int]int\nm[1] = 1 }", judge.RE, "assignment to entry in nil map (nil.go:3)"},
-		{"null.js", "\nnull.x", judge.RE, "(null.js:2)"},
-		{"heap.js", "const a = []; for (let i = 0; i < 1e7; i++) a.push({i}, {i});", judge.MLE, ""},
-		{"div.pas", "var a, b: longint; begin read(a, b); writeln(a div (b - 2)) end.", judge.RE, "Runtime error 200"},
+		{"null.c", "int main() { *(volatile int *)8 = 1; }", verdict.RE, "SIGSEGV (invalid memory access)"},
+		{"frame.c", "int main() { volatile char a[1 << 30]; a[0] = 1; return a[0]; }", verdict.RE, "stack overflow"},
+		{"trap.c", "#include <signal.h>\nint main() { raise(SIGBUS); }", verdict.RE, "SIGBUS"},
+		{"stop.c", "#include <signal.h>\nint main() { raise(SIGSTOP); return 4; }", verdict.RE, "exit status 4"},
+		{"at.cpp", "#include <vector>\nint main() { return std::vector<int>().at(1); }", verdict.RE, "std::out_of_range"},
+		{"stray.c", "#include <stdio.h>\nint main() { freopen(\"a.out\", \"w\", stdout); puts(\"3\"); }", verdict.WA, `"a.out": is there a stray freopen?`},
+		{"key.py", "def f():\n    {}[1]\nf()", verdict.RE, "KeyError: 1 (key.py:2)"},
+		{"key.pypy", "def f():\n    {}[1]\nf()", verdict.RE, "KeyError: 1 (key.pypy:2)"},
+		{"A.java", "class A { public static void main(String[] a) {\nInteger.parseInt(\"x\"); } }", verdict.RE, `NumberFormatException: For input string: "x" (A.java:2)`},
+		{"nil.go", "package main\nfunc main() { var m map[int]int\nm[1] = 1 }", verdict.RE, "assignment to entry in nil map (nil.go:3)"},
+		{"null.js", "\nnull.x", verdict.RE, "(null.js:2)"},
+		{"heap.js", "const a = []; for (let i = 0; i < 1e7; i++) a.push({i}, {i});", verdict.MLE, ""},
+		{"div.pas", "var a, b: longint; begin read(a, b); writeln(a div (b - 2)) end.", verdict.RE, "Runtime error 200"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			r := grade(t, jury, c.name, c.code)
-			if r.Verdict != c.want || !strings.Contains(r.Failure().Note, c.note) {
+			r := grade(t, task, c.name, c.code)
+			if r.Verdict != c.want || !strings.Contains(r.Failure().Reason.String(), c.note) {
 				t.Errorf("got %v %s%+v, want %v with %q", r.Verdict, r.Message, r.Failure(), c.want, c.note)
 			}
 		})
@@ -100,7 +101,7 @@ func TestNotesExplain(t *testing.T) {
 func TestSourcesAsPeopleWriteThem(t *testing.T) {
 	const gbk = "\xc7\xf3\xba\xcd"
 	const javaSum = "java.util.Scanner s = new java.util.Scanner(System.in); System.out.println(s.nextLong() + s.nextLong());"
-	jury := sumJury(t, judge.Settings{})
+	task := sumTask(t, judge.Settings{})
 	for name, code := range map[string]string{
 		"gbk.py":       "# " + gbk + "\nprint(sum(map(int, input().split())))",
 		"coding.py":    "# coding: gbk\nassert len('" + gbk + "') == 2\nprint(sum(map(int, input().split())))",
@@ -123,7 +124,7 @@ func TestSourcesAsPeopleWriteThem(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if r := grade(t, jury, name, code); r.Verdict != judge.AC {
+			if r := grade(t, task, name, code); r.Verdict != verdict.AC {
 				t.Errorf("got %v: %s%+v", r.Verdict, r.Message, r.Failure())
 			}
 		})
@@ -134,7 +135,7 @@ func TestJavaHeapLeavesRoomForTheRest(t *testing.T) {
 	p := judgetest.Problem(t, map[string]string{
 		"problem.toml": "time_limit = '20s'\nmemory_limit = '256MiB'", "tests/1.in": "", "tests/1.ans": "",
 	})
-	jury := judgetest.Judge(t, judge.Settings{}).Jury(p, 1)
+	task := judgetest.Judge(t, judge.Settings{}).Task(p, 1)
 	const class = `class Main { static int[][] kept = new int[200001][]; static long sum;
 		static void visit(int depth) {
 			if (depth == 400000) return;
@@ -143,12 +144,12 @@ func TestJavaHeapLeavesRoomForTheRest(t *testing.T) {
 			sum += depth;
 		}
 		public static void main(String[] args) { %s } }`
-	for body, want := range map[string]judge.Verdict{
-		"visit(0); visit(0); visit(0);":  judge.AC,
-		"kept[0] = new int[50_500_000];": judge.AC,
-		"kept[0] = new int[64 << 20];":   judge.MLE,
+	for body, want := range map[string]verdict.Verdict{
+		"visit(0); visit(0); visit(0);":  verdict.AC,
+		"kept[0] = new int[50_500_000];": verdict.AC,
+		"kept[0] = new int[64 << 20];":   verdict.MLE,
 	} {
-		if r := grade(t, jury, "Main.java", fmt.Sprintf(class, body)); r.Verdict != want {
+		if r := grade(t, task, "Main.java", fmt.Sprintf(class, body)); r.Verdict != want {
 			t.Errorf("%s gave %v: %s%+v", body, r.Verdict, r.Message, r.Failure())
 		}
 	}
@@ -157,19 +158,19 @@ func TestJavaHeapLeavesRoomForTheRest(t *testing.T) {
 // The solution waits for longer than its wall limit, for an interactor that is at work.
 func TestInteractorsTimeIsNotTheSolutions(t *testing.T) {
 	judgetest.Need(t, "c")
-	jury := newJury(t, map[string]string{
+	task := judgetest.Task(t, map[string]string{
 		"problem.toml": "time_limit = '100ms'\nmemory_limit = '64MiB'\n[interactor]\nprogram = 'slow.c'",
 		"slow.c":       "#include <stdio.h>\n#include <time.h>\nint main() { while (clock() < 1500000) {} puts(\"1\"); }",
 		"tests/1.in":   "",
 	})
-	if r := grade(t, jury, "p.c", "#include <stdio.h>\nint main() { getchar(); }"); r.Verdict != judge.AC {
+	if r := grade(t, task, "p.c", "#include <stdio.h>\nint main() { getchar(); }"); r.Verdict != verdict.AC {
 		t.Errorf("got %v: %+v", r.Verdict, r.Failure())
 	}
 }
 
 func TestPrecompiledHeaderDeclaresNothingUnasked(t *testing.T) {
 	code := "// #include <bits/stdc++.h>\nint main() { std::cout << 3; }"
-	if r := grade(t, sumJury(t, judge.Settings{}), "p.cpp", code); r.Verdict != judge.CE {
+	if r := grade(t, sumTask(t, judge.Settings{}), "p.cpp", code); r.Verdict != verdict.CE {
 		t.Errorf("got %v, want CE", r.Verdict)
 	}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // eachBuiltIn measures every built-in problem, with its right C++ solution in
-// the rig as jury.cpp and, compiled, as jury.
+// the rig as task.cpp and, compiled, as task.
 func eachBuiltIn(b *testing.B, measure func(r rig, name string)) {
 	shared := newRig(b)
 	for _, entry := range problem.Catalogue() {
@@ -24,8 +24,8 @@ func eachBuiltIn(b *testing.B, measure func(r rig, name string)) {
 			r := shared
 			r.B = b
 			// Of several the last is taken, which for tortoise is the faster.
-			r.shell(`for file in "$1"/_solutions/AC__*.cpp; do cp "$file" jury.cpp; done
-				g++ -O2 -static -o jury jury.cpp`, filepath.Join(judgetest.Root(b), "problems", entry.Name))
+			r.shell(`for file in "$1"/_solutions/AC__*.cpp; do cp "$file" task.cpp; done
+				g++ -O2 -static -o task task.cpp`, filepath.Join(judgetest.Root(b), "problems", entry.Name))
 			measure(r, entry.Name)
 		})
 	}
@@ -51,8 +51,8 @@ func BenchmarkCatalogueCheck(b *testing.B) {
 	eachBuiltIn(b, func(r rig, name string) {
 		var outside []float64
 		seconds := r.race(
-			r.running("cached", 1, "./grader", "check", name, "jury.cpp"),
-			r.edited("cold", name, "jury.cpp", "//"),
+			r.running("cached", 1, "./grader", "check", name, "task.cpp"),
+			r.edited("cold", name, "task.cpp", "//"),
 			way{"outside", 1, func() {
 				start := time.Now()
 				report := r.coldCheck(name, "jury", "--jobs", "1")

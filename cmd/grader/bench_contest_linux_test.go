@@ -22,17 +22,17 @@ import (
 	"testing"
 	"time"
 
-	"grader/judge"
 	"grader/judge/contest"
 	"grader/judge/contest/store"
 	"grader/judge/judgetest"
 	"grader/judge/language"
+	"grader/judge/verdict"
 )
 
 // A solution is one of the catalogue's, in C++.
 type solution struct {
 	problem, file string
-	verdict       judge.Verdict // on an idle server
+	verdict       verdict.Verdict // on an idle server
 }
 
 func solutions(b *testing.B, pattern string) (list []solution) {
@@ -66,7 +66,7 @@ func (r rig) hall(teams int, problems ...string) *site {
 }
 
 // try submits a solution and waits.
-func (s *site) try(name string, one solution) (judge.Verdict, error) {
+func (s *site) try(name string, one solution) (verdict.Verdict, error) {
 	receipt, err := s.as(name).Submit(s.Context(), one.problem, language.Source{Name: "a.cpp", Text: one.fresh()})
 	if err != nil {
 		return 0, err

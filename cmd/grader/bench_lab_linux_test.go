@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"grader/judge"
 	"grader/judge/contest"
-	"grader/judge/contest/remote"
 	"grader/judge/contest/store"
+	"grader/judge/server/remote"
+	"grader/judge/verdict"
 )
 
 // backlog makes a contest that holds judged copies of one solution, and starts it with those flags.
@@ -82,9 +82,9 @@ func BenchmarkDispatch(b *testing.B) {
 	r, one := newRig(b), solutions(b, "tortoise/_solutions/AC__table")[0]
 	n := newSite(b, "").nats(ownLoopback())
 	s := r.backlog(teams, total, one, "--jobs=0", "--nats", n.url)
-	accepted, _ := ruling(judge.AC)
+	accepted, _ := ruling(verdict.AC)
 	for i := range 100 {
-		accepted.Report.Tests = append(accepted.Report.Tests, store.Test{Name: fmt.Sprint("random-", i), Verdict: judge.AC, CPU: time.Millisecond, Memory: 1 << 20})
+		accepted.Report.Tests = append(accepted.Report.Tests, store.Test{Name: fmt.Sprint("random-", i), Verdict: verdict.AC, CPU: time.Millisecond, Memory: 1 << 20})
 	}
 	for range workers {
 		s.simulate(n.url, remote.Profile{Languages: []string{"cpp"}}, func(*remote.Link, *remote.Order) (contest.Ruling, error) { return accepted, nil })

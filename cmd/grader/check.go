@@ -11,42 +11,11 @@ import (
 	"grader/judge/language"
 	"grader/judge/stress"
 	"grader/judge/text"
+	"grader/judge/verdict"
 )
-
-// sourceFlags say how to build the user's program.
-type sourceFlags struct {
-	language string
-	sanitize bool
-}
-
-func (f *sourceFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.language, "lang", "", "the language's `ID`, where the extension does not show it")
-	cmd.Flags().BoolVar(&f.sanitize, "sanitize", false, "build with run-time checks, to catch overruns and undefined behaviour")
-}
-
-// installedSource reads a source whose language is known and installed.
-func (a *app) installedSource(ctx context.Context, j *judge.Judge, file string, f sourceFlags) (language.Source, error) {
-	s, err := a.readSource(file)
-	if err != nil {
-		return s, err
-	}
-	s.Language, s.Sanitize = f.language, f.sanitize
-	l, err := j.Builder.Languages.Of(s)
-	if err != nil {
-		return s, err
-	}
-	if f.sanitize && l.Sanitize == "" {
-		a.err.clearProgress()
-		a.err.printf("%s --sanitize has no checks to add to %s\n", a.err.warn("note:"), printable(file))
-	}
-	_, err = j.Builder.Toolchain(ctx, l)
-	return s, err
-}
 
 type check struct {
 	*app
-	problemFlags
-	sourceFlags
 	all, verbose, watch bool
 }
 
@@ -59,15 +28,17 @@ func (a *app) checkCommand() *cobra.Command {
 		Args:              arguments(2, -1),
 		ValidArgsFunction: completeProblem,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			once := func(ctx context.Context) error { return c.run(ctx, args[0], args[1:]) }
+			once := func(ctx context.Context) error {
+				return a.withTask(ctx, args[0], func(task *judge.Task) error { return c.run(ctx, task, args[1:]) })
+			}
 			if c.watch {
 				return a.watch(cmd.Context(), args[1:], once)
 			}
 			return once(cmd.Context())
 		},
 	}
-	c.problemFlags.add(cmd)
-	c.sourceFlags.add(cmd)
+	a.problemFlags(cmd)
+	a.sourceFlags(cmd)
 	a.runFlags(cmd)
 	a.jsonFlag(cmd)
 	cmd.Flags().BoolVar(&c.all, "all", false, "go on after a failure")
@@ -76,15 +47,10 @@ func (a *app) checkCommand() *cobra.Command {
 	return cmd
 }
 
-func (c *check) run(ctx context.Context, name string, files []string) error {
-	jury, err := c.jury(name, c.problemFlags)
-	if err != nil {
-		return err
-	}
-	defer jury.Close()
+func (c *check) run(ctx context.Context, task *judge.Task, files []string) (err error) {
 	sources := make([]language.Source, len(files))
 	for i, file := range files {
-		if sources[i], err = c.installedSource(ctx, jury.Judge, file, c.sourceFlags); err != nil {
+		if sources[i], err = c.solution(ctx, task, file); err != nil {
 			return err
 		}
 	}
@@ -93,58 +59,52 @@ func (c *check) run(ctx context.Context, name string, files []string) error {
 		if i > 0 && !c.json {
 			c.out.printf("\n")
 		}
-		status := c.complain(c.grade(ctx, jury, source))
-		if worst = max(worst, status); status == wrongUsage || status == interrupted {
+		status := c.complain(c.grade(ctx, task, source))
+		worst = max(worst, status)
+		if status == wrongUsage || status == interrupted {
 			return status
 		}
 	}
 	return worst
 }
 
-func (c *check) grade(ctx context.Context, jury *judge.Jury, source language.Source) error {
+func (c *check) grade(ctx context.Context, task *judge.Task, source language.Source) error {
 	s := judge.Submission{Source: source, Progress: func(done, total int) { c.err.bar(source.Name, done, total) }}
 	if c.all {
 		s.Depth = judge.Everything
 	}
 	c.err.status("%s  compiling", source.Name)
-	result, err := jury.Grade(ctx, s)
+	result, err := task.Grade(ctx, s)
 	c.err.clearProgress()
 	if _, fault := errors.AsType[*text.Fault](err); fault || ctx.Err() != nil {
 		return err
 	} else if err != nil {
-		result = judge.Result{Verdict: judge.JE, Message: err.Error()}
+		result = verdict.Unjudged(err)
 	}
 	if c.json {
 		err = errors.Join(err, printJSON(c.out, newResultJSON(source.Name, result)))
 	} else {
-		c.out.result(jury.Problem, source.Name, result, c.verbose)
+		c.out.result(task.Problem, source.Name, result, c.verbose)
 		if result.Failure() != nil {
-			err = c.explain(ctx, jury, source, result)
+			err = c.explain(ctx, task, source, result)
 		}
 	}
-	if err == nil && result.Verdict != judge.AC {
+	if err == nil && result.Verdict != verdict.AC {
 		return rejected
 	}
 	return err
 }
 
 // explain shows a failure, on the smallest input that a moment's search can find.
-func (c *check) explain(ctx context.Context, jury *judge.Jury, source language.Source, result judge.Result) error {
+func (c *check) explain(ctx context.Context, task *judge.Task, source language.Source, result verdict.Result) error {
 	failure := *result.Failure()
 	c.out.printf("\n")
-	if jury.Problem.Description == nil || failure.Verdict != judge.WA && failure.Verdict != judge.RE {
+	if task.Problem.Description == nil || failure.Verdict != verdict.WA && failure.Verdict != verdict.RE {
 		c.out.failure("input of test "+printable(failure.Name), failure)
 		return nil
 	}
 	c.err.status("%s  shrinking test %s", source.Name, failure.Name)
-	hunt := stress.Hunt{Jury: jury, ShrinkTime: time.Second}
-	hunt.Generator, _ = jury.Problem.Generator() // with none, the failing case gives the bounds
-	var err error
-	if hunt.Program, err = jury.Build(ctx, source); err != nil {
-		return err
-	}
-	defer hunt.Program.Close()
-	found, err := hunt.Minimise(ctx, result)
+	found, err := stress.Shrink(ctx, task, source, result, time.Second)
 	if err != nil {
 		return err
 	}

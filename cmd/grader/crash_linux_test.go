@@ -18,16 +18,16 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"grader/judge"
 	"grader/judge/contest"
-	"grader/judge/contest/clics"
+	"grader/judge/server/clics"
+	"grader/judge/verdict"
 )
 
 // A promise is a submission that the server has acknowledged.
 type promise struct {
 	clics.Receipt
 	sender, code string
-	verdict      judge.Verdict
+	verdict      verdict.Verdict
 }
 
 // kept demands that each has its own ID, its source and its verdict.
@@ -66,7 +66,7 @@ func TestFiftyKillsLoseNothingAndCountNothingTwice(t *testing.T) {
 		senders.Go(func() {
 			for i := 0; load.Err() == nil; i++ {
 				// Few differ, so that judging keeps up and kills fall on the saving of results too.
-				p := []promise{{code: rightSum, verdict: judge.AC}, {code: wrongSum, verdict: judge.WA}, {code: "?", verdict: judge.CE}}[i%3]
+				p := []promise{{code: rightSum, verdict: verdict.AC}, {code: wrongSum, verdict: verdict.WA}, {code: "?", verdict: verdict.CE}}[i%3]
 				p.sender, p.code = name, fmt.Sprintf("%s // %s %d", p.code, name, i%6)
 				var err error
 				if p.Receipt, err = s.submit(name, p.code); err == nil {
@@ -161,7 +161,7 @@ func TestAFullDiskGivesAnErrorAndLosesNothing(t *testing.T) {
 	}
 	var promises []promise
 	submit := func() (err error) {
-		p := promise{sender: "ann", code: rightSum + " // " + strings.Repeat(rand.Text(), 8000), verdict: judge.AC}
+		p := promise{sender: "ann", code: rightSum + " // " + strings.Repeat(rand.Text(), 8000), verdict: verdict.AC}
 		if p.Receipt, err = s.submit(p.sender, p.code); err == nil {
 			promises = append(promises, p)
 		}
@@ -205,5 +205,5 @@ func TestAShortageOfDescriptorsOnlyDelaysAVerdict(t *testing.T) {
 	receipt := s.send("ann", rightSum)
 	eventually(t, "three tries have failed", func() bool { return strings.Count(s.log(), "will be tried again") >= 3 })
 	s.must(unix.Prlimit(s.process.Process.Pid, unix.RLIMIT_NOFILE, &room, nil))
-	s.expect("ann", receipt, judge.AC)
+	s.expect("ann", receipt, verdict.AC)
 }

@@ -8,23 +8,19 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"grader/judge"
-	"grader/judge/contest/handin"
-	"grader/judge/contest/sheet"
-	"grader/judge/problem/foreign"
+	"grader/judge/folder"
+	"grader/judge/problem"
+	"grader/judge/sheet"
 	"grader/judge/text"
 	"grader/judge/verdict"
 )
 
 type folderGrader struct {
 	*app
-	problemFlags
 	problems  []string
 	csv, html string
 }
@@ -39,10 +35,10 @@ func (a *app) gradeCommand() *cobra.Command {
 		Args:    arguments(1, 1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return g.run(cmd.Context(), args[0]) },
 	}
-	g.problemFlags.add(cmd)
+	a.problemFlags(cmd)
 	a.jsonFlag(cmd)
 	flags := cmd.Flags()
-	flags.IntVarP(&a.jobs, "jobs", "j", 0, "run `N` programs at once (default and most: one for each core)")
+	a.jobsFlag(cmd)
 	flags.StringSliceVar(&g.problems, "problems", nil, "the `PROBLEMS`, with commas between (default: the LemonLime contest's, or those in judge.toml)")
 	flags.StringVar(&g.csv, "csv", "", "write the scores to this CSV `FILE`")
 	flags.StringVar(&g.html, "html", "", "write a report to this HTML `FILE`")
@@ -58,32 +54,22 @@ func (g *folderGrader) run(ctx context.Context, dir string) error {
 			return text.Faultf("cannot write %s: it is a folder", file).WithHint("name a file")
 		}
 	}
-	g.problems = listed(g.problems)
-	lemon, err := foreign.OpenContest(dir)
-	if err != nil {
-		return err
-	} else if lemon != nil {
-		dir, g.problems = lemon.Sources, lemon.Problems(g.problems)
-	}
-	tasks, err := g.tasks(dir, lemon)
-	for _, task := range tasks {
-		defer task.Close()
-	}
+	f, err := g.openFolder(ctx, dir)
 	if err != nil {
 		return err
 	}
-	folder, err := handin.Scan(dir, tasks)
-	if err != nil {
-		return err
+	defer f.Close()
+	for _, note := range f.Notes() {
+		g.Note("LemonLime", note)
 	}
-	g.notes("LemonLime", folder.Notes())
-	var last handin.Progress
+	var last folder.Progress
 	g.err.status("preparing the problems")
-	err = folder.Grade(ctx, g.seed, func(p handin.Progress) {
+	err = f.Grade(ctx, func(p folder.Progress) {
 		last = p
 		g.err.bar("grading", p.Done, p.Total)
 	})
-	if g.err.clearProgress(); errors.Is(err, context.Canceled) {
+	g.err.clearProgress()
+	if errors.Is(err, context.Canceled) {
 		g.err.printf("interrupted; the same command goes on from here\n")
 	}
 	if err != nil {
@@ -91,46 +77,22 @@ func (g *folderGrader) run(ctx context.Context, dir string) error {
 	} else if last.Resumed > 0 {
 		g.err.printf("resumed: %d of %s were already judged\n", last.Resumed, plural(last.Total, "source"))
 	}
-	if err = g.show(folder); err != nil {
+	if err = g.show(f); err != nil {
 		return err
 	}
-	status := g.remark(folder)
-	return cmp.Or(saveReport(g.csv, func(w io.Writer) error { return sheet.Write(w, folder.Table()) }), saveReport(g.html, folder.WriteHTML), status)
+	status := g.remark(f)
+	return cmp.Or(saveReport(g.csv, func(w io.Writer) error { return sheet.Write(w, f.Table()) }), saveReport(g.html, f.WriteHTML), status)
 }
 
-func (g *folderGrader) tasks(dir string, lemon *foreign.Contest) (tasks []handin.Task, err error) {
-	c, err := g.config()
+func (g *folderGrader) openFolder(ctx context.Context, dir string) (*folder.Folder, error) {
+	w, err := g.open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if len(g.problems) == 0 && c.Contest != nil {
-		for _, name := range c.Contest.Problems {
-			g.problems = append(g.problems, g.contestProblem(name))
-		}
-	}
-	if len(g.problems) == 0 {
-		return nil, text.Faultf("no problems are named").WithHint("add, for example, --problems tortoise,minesweeper")
-	}
-	j, err := g.judge(append(slices.Clone(g.problems), dir)...)
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range g.problems {
-		p, err := g.openProblem(name, g.problemFlags)
-		if err != nil {
-			return tasks, err
-		}
-		if slices.ContainsFunc(tasks, func(t handin.Task) bool { return strings.EqualFold(t.Problem.Name, p.Name) }) {
-			return tasks, text.Faultf("two problems are called %s", p.Name).
-				WithHint("name it once, or rename one folder")
-		}
-		task := handin.Task{Jury: j.Jury(p, g.seed)}
-		if lemon != nil {
-			task.Lemon = lemon.Rules(name)
-		}
-		tasks = append(tasks, task)
-	}
-	return tasks, nil
+	return folder.Open(dir, folder.Options{
+		Problems: listed(g.problems), Usual: w.ContestProblems(), Seed: g.seed, Judge: w.Judge,
+		Open: func(name string) (*problem.Problem, error) { return w.Problem(ctx, name, g.overrides) },
+	})
 }
 
 type contestantJSON struct {
@@ -141,12 +103,12 @@ type contestantJSON struct {
 }
 
 type workJSON struct {
-	Verdict judge.Verdict `json:"verdict"`
-	Score   verdict.Score `json:"score"`
-	File    string        `json:"file"`
+	Verdict verdict.Verdict `json:"verdict"`
+	Score   verdict.Score   `json:"score"`
+	File    string          `json:"file"`
 }
 
-func (g *folderGrader) show(f *handin.Folder) error {
+func (g *folderGrader) show(f *folder.Folder) error {
 	var list []contestantJSON
 	rows := [][]cell{{right("#"), left("contestant"), right("score")}}
 	for _, task := range f.Tasks {
@@ -174,13 +136,13 @@ func (g *folderGrader) show(f *handin.Folder) error {
 }
 
 // remark tells of all that was not judged, and returns the exit status.
-func (g *folderGrader) remark(f *handin.Folder) (status error) {
+func (g *folderGrader) remark(f *folder.Folder) (status error) {
 	s := g.err
 	if len(f.Unplaced) > 0 {
 		s.printf("\n%s %s could not be placed:\n", s.warn("warning:"), plural(len(f.Unplaced), "file"))
 		var rows [][]cell
 		for i, u := range f.Unplaced {
-			if rest := len(f.Unplaced) - i; u.Reason == handin.Spare && i >= 10 && rest > 1 {
+			if rest := len(f.Unplaced) - i; u.Reason == folder.Spare && i >= 10 && rest > 1 {
 				rows = append(rows, []cell{left(strconv.Itoa(rest) + " more"), left("they are test data or compiled programs; --html lists them")})
 				break
 			}
@@ -193,7 +155,7 @@ func (g *folderGrader) remark(f *handin.Folder) (status error) {
 	}
 	for _, p := range f.People {
 		for _, w := range p.Works {
-			if w != nil && w.Verdict == judge.JE {
+			if w != nil && w.Verdict == verdict.JE {
 				s.printf("%s %s was not judged: %s\n", s.bad("error:"), printable(w.File), printable(w.Message))
 				status = failed
 			}

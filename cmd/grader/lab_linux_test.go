@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"grader/judge/contest"
-	"grader/judge/contest/remote"
 	"grader/judge/judgetest"
+	"grader/judge/server/remote"
 )
 
 // A daemon is a process beside a site's server, with a log of its own.

@@ -61,7 +61,7 @@ func TestListen(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if tests, err := p.Tests(defaultSeed); len(tests) != 1 {
+	if tests, err := p.Tests(problem.DefaultSeed); len(tests) != 1 {
 		t.Errorf("its tests are %v: %v", tests, err)
 	}
 }

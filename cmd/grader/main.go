@@ -10,15 +10,16 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"grader/judge"
+	"grader/judge/jury"
+	"grader/judge/problem"
 	"grader/judge/sandbox"
 	"grader/judge/text"
+	"grader/judge/workspace"
 )
 
 // An exitStatus is returned by a command that has said all there is to say.
@@ -33,14 +34,14 @@ const (
 
 func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
-// An app is what the commands share.
+// An app is what the commands share: the screens, and the flags that several have.
 type app struct {
-	out, err    *screen
-	interrupt   <-chan struct{} // closed by Ctrl-C
-	configFile  string
-	json        bool
-	jobs, cores int
-	noSandbox   bool
+	out, err *screen
+	workspace.Options
+	overrides      workspace.Overrides
+	seed           uint64
+	language       string
+	sanitize, json bool
 }
 
 func buildVersion() string {
@@ -50,13 +51,14 @@ func buildVersion() string {
 	return "(devel)"
 }
 
-func main() { os.Exit(run()) }
+func main() { os.Exit(execute()) }
 
-func run() int {
+func execute() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	a := &app{out: newScreen(os.Stdout), err: newScreen(os.Stderr), interrupt: ctx.Done(), cores: runtime.GOMAXPROCS(0)}
+	a := &app{out: newScreen(os.Stdout), err: newScreen(os.Stderr), seed: problem.DefaultSeed}
+	a.Status, a.Note = a.err.step, a.err.note
 	root, parsed := a.root(), false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
@@ -79,33 +81,15 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.PersistentFlags().StringVar(&a.configFile, "config", "", "read settings from `FILE` (default ./judge.toml, if there is one)")
+	root.PersistentFlags().StringVar(&a.File, "config", "",
+		"read settings from `FILE` (default ./judge.toml, if there is one)")
 	root.AddCommand(
-		a.checkCommand(),
-		a.stressCommand(),
-		a.listCommand(),
-		a.showCommand(),
-		a.genCommand(),
-		a.validateCommand(),
-		a.solveCommand(),
-		a.newCommand(),
-		a.verifyCommand(),
-		a.doctorCommand(),
-		a.trustCommand(),
+		a.checkCommand(), a.stressCommand(), a.listCommand(), a.showCommand(), a.doctorCommand(), a.trustCommand(),
+		a.genCommand(), a.validateCommand(), a.solveCommand(), a.newCommand(), a.verifyCommand(),
+		a.importCommand(), a.exportCommand(), a.listenCommand(),
+		a.initCommand(), a.serveCommand(), a.submitCommand(), a.workerCommand(), a.gradeCommand(),
 	)
-	root.AddCommand(append(a.contestCommands(), a.workerCommand())...)
-	root.AddCommand(a.packageCommands()...)
 	return root
-}
-
-// arguments demands from least to most arguments; a negative most is no limit.
-func arguments(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return fmt.Errorf("the usage is `grader %s`", cmd.Use)
-		}
-		return nil
-	}
 }
 
 // complain shows an error and returns the exit status that goes with it.
@@ -129,9 +113,9 @@ func (a *app) complain(err error) exitStatus {
 		}
 		return wrongUsage
 	}
-	if jury, ok := errors.AsType[*judge.JuryError](err); ok {
-		s.block("its input", jury.Input)
-		s.block("its messages", jury.Stderr)
+	if failure, ok := errors.AsType[*jury.Error](err); ok {
+		s.block("its input", failure.Input)
+		s.block("its messages", failure.Stderr)
 	} else if errors.Is(err, syscall.EMFILE) {
 		hint("raise `ulimit -n`, or lower --jobs")
 	} else if errors.Is(err, sandbox.ErrUnavailable) && sandbox.Supported() == nil {

@@ -3,11 +3,10 @@ package main
 import (
 	"embed"
 	"io/fs"
-	"os"
+
+	"grader/judge/problem"
 
 	"github.com/spf13/cobra"
-
-	"grader/judge/text"
 )
 
 //go:embed all:starter
@@ -19,26 +18,13 @@ func (a *app) newCommand() *cobra.Command {
 		Short: "Start a problem",
 		Args:  arguments(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			files, err := fs.Sub(starter, "starter")
-			if err != nil {
-				return err
+			files, _ := fs.Sub(starter, "starter") // the name is valid
+			err := problem.WriteFolder(args[0], files)
+			if err == nil {
+				a.out.printf("Wrote a small problem to %s. Edit its problem.toml, then run\n", printable(args[0]))
+				a.out.command("grader", "verify", args[0])
 			}
-			if err := writeFolder(args[0], files); err != nil {
-				return err
-			}
-			a.out.printf("Wrote a small problem to %s. Edit its problem.toml, then run\n    %s\n", printable(args[0]), printable(shellWords([]string{"grader", "verify", args[0]})))
-			return nil
+			return err
 		},
 	}
-}
-
-// writeFolder copies files to a folder that is new or empty.
-func writeFolder(dir string, files fs.FS) error {
-	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
-		return text.Faultf("%s is not empty", dir).WithHint("name a new folder")
-	}
-	if err := os.CopyFS(dir, files); err != nil {
-		return text.Faultf("%v", err).WithHint("choose a folder that you can write to")
-	}
-	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"grader/judge"
 	"grader/judge/problem"
 	"grader/judge/stress"
 	"grader/judge/text"
@@ -14,52 +13,52 @@ import (
 )
 
 type resultJSON struct {
-	File     string        `json:"file"`
-	Verdict  judge.Verdict `json:"verdict"`
-	Score    verdict.Score `json:"score"`
-	Message  string        `json:"message,omitempty"`
-	Subtasks []subtaskJSON `json:"subtasks,omitempty"`
-	Cases    []caseJSON    `json:"cases"`
+	File     string          `json:"file"`
+	Verdict  verdict.Verdict `json:"verdict"`
+	Score    verdict.Score   `json:"score"`
+	Message  string          `json:"message,omitempty"`
+	Subtasks []subtaskJSON   `json:"subtasks,omitempty"`
+	Cases    []caseJSON      `json:"cases"`
 }
 
 type subtaskJSON struct {
-	Verdict judge.Verdict `json:"verdict"`
-	Score   verdict.Score `json:"score"`
-	Max     verdict.Score `json:"max_score"`
+	Verdict verdict.Verdict `json:"verdict"`
+	Score   verdict.Score   `json:"score"`
+	Max     verdict.Score   `json:"max_score"`
 }
 
 type caseJSON struct {
-	Name    string        `json:"name"`
-	Verdict judge.Verdict `json:"verdict"`
-	CPU     int64         `json:"cpu_ms"`
-	Wall    int64         `json:"wall_ms"`
-	Memory  int64         `json:"memory_kib"`
-	Note    string        `json:"note,omitempty"`
+	Name    string          `json:"name"`
+	Verdict verdict.Verdict `json:"verdict"`
+	CPU     int64           `json:"cpu_ms"`
+	Wall    int64           `json:"wall_ms"`
+	Memory  int64           `json:"memory_kib"`
+	Note    string          `json:"note,omitempty"`
 }
 
-func newResultJSON(file string, r judge.Result) resultJSON {
+func newResultJSON(file string, r verdict.Result) resultJSON {
 	j := resultJSON{File: file, Verdict: r.Verdict, Score: r.Score, Message: r.Message, Cases: []caseJSON{}}
 	for _, s := range r.Subtasks {
 		j.Subtasks = append(j.Subtasks, subtaskJSON{s.Verdict, s.Score, s.Max})
 	}
 	ms := func(d time.Duration) int64 { return d.Round(time.Millisecond).Milliseconds() }
 	for _, c := range r.Cases {
-		j.Cases = append(j.Cases, caseJSON{c.Name, c.Verdict, ms(c.CPU), ms(c.Wall), int64(c.Memory / text.KiB), c.Note})
+		j.Cases = append(j.Cases, caseJSON{c.Name, c.Verdict, ms(c.CPU), ms(c.Wall), int64(c.Memory / text.KiB), c.Reason.String()})
 	}
 	return j
 }
 
 // headline leads a report.
-func (s *screen) headline(problem, file string, v judge.Verdict, rest string) {
+func (s *screen) headline(problem, file string, v verdict.Verdict, rest string) {
 	subject := strings.TrimSpace(printable(problem + "  " + file))
 	s.printf("%s  %s\n", subject, strings.TrimSpace(s.verdict(v, strings.ToUpper(v.Name()))+"  "+rest))
 }
 
 // result shows all but the failure itself. Where several tests failed, or if
 // verbose, it lists them.
-func (s *screen) result(p *problem.Problem, file string, r judge.Result, verbose bool) {
+func (s *screen) result(p *problem.Problem, file string, r verdict.Result, verbose bool) {
 	s.headline(p.Name, file, r.Verdict, outOf(r.Score, p.MaxScore()))
-	if r.Verdict == judge.CE {
+	if r.Verdict == verdict.CE {
 		s.printf("\n")
 		s.block("", r.Message)
 	}
@@ -73,11 +72,11 @@ func (s *screen) result(p *problem.Problem, file string, r judge.Result, verbose
 		passed          int
 	)
 	for _, c := range r.Cases {
-		if cpu, memory = max(cpu, c.CPU), max(memory, c.Memory); c.Verdict == judge.AC {
+		if cpu, memory = max(cpu, c.CPU), max(memory, c.Memory); c.Verdict == verdict.AC {
 			passed++
 		}
-		if verbose || c.Verdict != judge.AC {
-			tests = append(tests, []cell{left(c.Name), s.verdictCell(c.Verdict), right(duration(c.CPU)), right(c.Memory.String()), left(c.Note)})
+		if verbose || c.Verdict != verdict.AC {
+			tests = append(tests, []cell{left(c.Name), s.verdictCell(c.Verdict), right(duration(c.CPU)), right(c.Memory.String()), left(c.Reason.String())})
 		}
 	}
 	summary := fmt.Sprintf("%d of %s passed", passed, plural(r.Tests, "test"))
@@ -98,22 +97,22 @@ func (s *screen) result(p *problem.Problem, file string, r judge.Result, verbose
 }
 
 // failure shows a failed case. Outputs of one line are left to the note, which quotes them.
-func (s *screen) failure(heading string, c judge.Case) {
+func (s *screen) failure(heading string, c verdict.Case) {
 	if s.block(heading, c.Input); c.Input == "" {
 		s.printf("%s: empty\n", s.bold(heading))
 	}
-	if c.Verdict == judge.WA && (strings.Count(strings.TrimSpace(c.Expected+c.Output), "\n") > 1 || !strings.HasPrefix(c.Note, "line ")) {
+	if c.Verdict == verdict.WA && (strings.Count(strings.TrimSpace(c.Expected+c.Output), "\n") > 1 || c.Reason.Code != verdict.Differs) {
 		s.block("expected", c.Expected)
 		s.block("got", c.Output)
 	}
 	s.block("standard error", c.Stderr)
-	s.printf("%s\n", s.verdict(c.Verdict, printable(c.Note)))
+	s.printf("%s\n", s.verdict(c.Verdict, printable(c.Reason.String())))
 }
 
 // saveCounterexample writes the input to the working directory, named after the program.
 func (a *app) saveCounterexample(found *stress.Counterexample, program string) (file string) {
 	file = strings.TrimSuffix(filepath.Base(program), filepath.Ext(program)) + ".fail.in"
-	if err := writeData(file, problem.Bytes(found.Input)); err != nil {
+	if err := problem.Bytes(found.Input).Save(file); err != nil {
 		a.err.printf("%s the input was not saved: %s\n", a.err.warn("warning:"), printable(err.Error()))
 		return ""
 	}

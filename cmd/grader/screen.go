@@ -4,17 +4,19 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 	"unicode"
 
+	"grader/judge/verdict"
+
 	"github.com/fatih/color"
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
-
-	"grader/judge"
 )
 
 // A screen is an output stream. Colour and progress appear only on a terminal.
@@ -54,13 +56,13 @@ func (s *screen) bad(text string) string   { return s.paint(text, color.FgRed, c
 func (s *screen) warn(text string) string  { return s.paint(text, color.FgYellow, color.Bold) }
 
 // verdict colours text for a verdict.
-func (s *screen) verdict(v judge.Verdict, text string) string {
+func (s *screen) verdict(v verdict.Verdict, text string) string {
 	switch v {
-	case judge.AC:
+	case verdict.AC:
 		return s.good(text)
-	case judge.WA:
+	case verdict.WA:
 		return s.bad(text)
-	case judge.TLE, judge.MLE, judge.OLE:
+	case verdict.TLE, verdict.MLE, verdict.OLE:
 		return s.warn(text)
 	}
 	return s.paint(text, color.FgMagenta, color.Bold)
@@ -78,6 +80,30 @@ func (s *screen) status(format string, args ...any) {
 		s.printf("\r\x1b[K%s", s.faint(runewidth.Truncate(printable(fmt.Sprintf(format, args...)), width-1, "")))
 		s.shown = time.Now()
 	}
+}
+
+// step draws the progress line, or for "" clears it.
+func (s *screen) step(text string) {
+	if text == "" {
+		s.clearProgress()
+	} else {
+		s.status("%s", text)
+	}
+}
+
+func (s *screen) note(subject, note string) {
+	s.printf("%s %s: %s\n", s.bold("note:"), printable(subject), printable(note))
+}
+
+// command shows a command line that can be pasted into a shell.
+func (s *screen) command(words ...string) {
+	plain, quoted := regexp.MustCompile(`^[\w./=:,+-]+$`), slices.Clone(words)
+	for i, word := range words {
+		if !plain.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	s.printf("    %s\n", printable(strings.Join(quoted, " ")))
 }
 
 // due reports whether it is time to draw the progress line again.
@@ -142,7 +168,7 @@ type cell struct {
 func left(text string) cell  { return cell{text: text} }
 func right(text string) cell { return cell{text: text, right: true} }
 
-func (s *screen) verdictCell(v judge.Verdict) cell {
+func (s *screen) verdictCell(v verdict.Verdict) cell {
 	return cell{text: v.String(), paint: func(text string) string { return s.verdict(v, text) }}
 }
 

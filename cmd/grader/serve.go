@@ -18,11 +18,12 @@ import (
 
 	"grader/judge"
 	"grader/judge/contest"
-	"grader/judge/contest/remote"
-	"grader/judge/contest/web"
 	"grader/judge/language"
 	"grader/judge/problem"
+	"grader/judge/server/remote"
+	"grader/judge/server/web"
 	"grader/judge/text"
+	"grader/judge/workspace"
 )
 
 type server struct {
@@ -40,14 +41,14 @@ func (a *app) serveCommand() *cobra.Command {
 		Example: "  grader serve\n  grader serve --listen :8080    # open to the room",
 		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s.judging = a.jobs != 0 || !cmd.Flags().Changed("jobs")
+			s.judging = a.Jobs != 0 || !cmd.Flags().Changed("jobs")
 			return s.run(cmd.Context())
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:8080", "listen on `ADDR`; :8080 is every network")
 	flags.StringVar(&s.data, "data", "", "keep the contest in `DIR`, or in a backup file (default ID-data, beside judge.toml)")
-	flags.IntVarP(&a.jobs, "jobs", "j", 0, "run `N` programs at once; 0 judges nothing here (default: one for each core)")
+	flags.IntVarP(&a.Jobs, "jobs", "j", 0, "run `N` programs at once; 0 judges nothing here (default: one for each core)")
 	flags.StringVar(&s.cert, "tls-cert", "", "serve HTTPS with the certificate in this PEM `FILE`")
 	flags.StringVar(&s.key, "tls-key", "", "the certificate's key, in this PEM `FILE`")
 	flags.BoolVar(&s.resetPassword, "reset-password", false, "give the organiser a new password")
@@ -114,21 +115,21 @@ func (s *server) run(ctx context.Context) error {
 }
 
 func (s *server) open(ctx context.Context, log *slog.Logger) (*contest.Contest, *judge.Judge, error) {
-	config, err := s.config()
+	w, err := s.app.open(ctx)
 	if err != nil {
 		return nil, nil, err
-	} else if config.Contest == nil {
-		return nil, nil, text.Faultf("there is no [contest] in %s", s.configPath()).WithHint("`grader init` writes one")
+	} else if w.Config.Contest == nil {
+		return nil, nil, text.Faultf("there is no [contest] in %s", w.Path()).WithHint("`grader init` writes one")
 	}
-	settings, err := config.Contest.Checked()
+	settings, err := w.Config.Contest.Checked()
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", s.configPath(), err)
+		return nil, nil, fmt.Errorf("%s: %w", w.Path(), err)
 	}
-	s.data = cmp.Or(s.data, s.besideConfig(settings.ID+"-data"))
-	hidden, accounts := append(s.nats.secrets(), s.data), s.besideConfig(settings.Accounts)
+	s.data = cmp.Or(s.data, w.Beside(settings.ID+"-data"))
+	hidden, accounts := append(s.nats.secrets(), s.data), w.Beside(settings.Accounts)
 	var roster []byte
 	if settings.Accounts != "" {
-		if roster, err = s.readFile(accounts, contest.MaxRoster); err != nil {
+		if roster, err = text.ReadFile(ctx, accounts, contest.MaxRoster); err != nil {
 			return nil, nil, err
 		}
 		hidden = append(hidden, accounts)
@@ -137,18 +138,18 @@ func (s *server) open(ctx context.Context, log *slog.Logger) (*contest.Contest, 
 		hidden = append(hidden, s.key)
 	}
 	for _, name := range settings.Problems {
-		hidden = append(hidden, s.contestProblem(name))
+		hidden = append(hidden, w.ContestProblem(name))
 	}
-	j, err := s.judge(hidden...)
+	j, err := w.Judge(hidden...)
 	if err != nil {
 		return nil, nil, err
 	}
 	s.err.status("preparing the problems")
 	defer s.err.clearProgress()
 	c, err := contest.Open(ctx, settings, contest.Options{
-		Data: s.data, Home: s.besideConfig("."), Judge: j, Log: log,
+		Data: s.data, Home: w.Beside("."), Judge: j, Log: log,
 		Open: func(name string) (*problem.Problem, error) {
-			return s.openProblem(s.contestProblem(name), problemFlags{})
+			return w.Problem(ctx, w.ContestProblem(name), workspace.Overrides{})
 		},
 	})
 	if err != nil {
@@ -156,11 +157,11 @@ func (s *server) open(ctx context.Context, log *slog.Logger) (*contest.Contest, 
 	}
 	if s.judging {
 		s.err.status("trying the sandbox")
-		err = j.Try(ctx, j.Builder.Languages[language.Executable])
+		err = j.Try(ctx, j.Languages[language.Executable])
 	}
 	for _, l := range c.Languages {
 		if err == nil && s.judging && s.nats.URL == "" {
-			_, err = j.Builder.Toolchain(ctx, l)
+			_, err = j.Tool(ctx, l)
 		}
 	}
 	if err == nil && settings.Accounts != "" {
@@ -171,7 +172,7 @@ func (s *server) open(ctx context.Context, log *slog.Logger) (*contest.Contest, 
 		c.Close()
 		return nil, nil, err
 	}
-	j.Builder.Preparing = nil
+	w.Status = func(string) {}
 	return c, j, nil
 }
 
@@ -180,11 +181,7 @@ func (s *server) ownProfile(ctx context.Context, j *judge.Judge) remote.Profile 
 	p := remote.Profile{Name: "this server", Version: exactVersion()}
 	if s.judging {
 		p.Slots, p.Calibration = j.Jobs, remote.Calibrate()
-		for _, id := range j.Builder.Languages.IDs() {
-			if _, err := j.Builder.Toolchain(ctx, j.Builder.Languages[id]); err == nil {
-				p.Languages = append(p.Languages, id)
-			}
-		}
+		p.Languages = j.Installed(ctx)
 	}
 	return p
 }

@@ -17,9 +17,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rogpeppe/go-internal/testscript"
+	"grader/judge/verdict"
 
-	"grader/judge"
+	"github.com/rogpeppe/go-internal/testscript"
 )
 
 func TestContestIsFinalOnceAllIsJudged(t *testing.T) {
@@ -30,7 +30,7 @@ func TestContestIsFinalOnceAllIsJudged(t *testing.T) {
 	wrong, err := s.submit("bob", wrongSum)
 	s.must(err)
 	s.press("end")
-	if ann, bob := s.await("ann", right), s.await("bob", wrong); ann.Verdict != judge.AC || bob.Verdict != judge.WA {
+	if ann, bob := s.await("ann", right), s.await("bob", wrong); ann.Verdict != verdict.AC || bob.Verdict != verdict.WA {
 		t.Errorf("got %v and %v, want AC and WA", ann.Verdict, bob.Verdict)
 	}
 	if state := getJSON[struct{ Finalized string }](s, "state"); state.Finalized == "" {

@@ -22,9 +22,9 @@ import (
 	"time"
 
 	"grader/judge/contest"
-	"grader/judge/contest/clics"
 	"grader/judge/judgetest"
 	"grader/judge/language"
+	"grader/judge/server/clics"
 )
 
 // Two programs for the problem sum.

@@ -17,9 +17,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"grader/judge"
 	"grader/judge/contest"
-	"grader/judge/contest/clics"
+	"grader/judge/language"
+	"grader/judge/server/clics"
 	"grader/judge/text"
 	"grader/judge/verdict"
 )
@@ -27,8 +27,7 @@ import (
 type submitter struct {
 	*app
 	clics.Client
-	language string
-	noWait   bool
+	noWait bool
 }
 
 func (a *app) submitCommand() *cobra.Command {
@@ -45,22 +44,22 @@ func (a *app) submitCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&s.URL, "url", "", "the contest's `ADDRESS` (default $GRADER_URL)")
 	flags.StringVar(&s.Name, "user", "", "your account's `NAME` (default $GRADER_USER)")
-	flags.StringVar(&s.language, "lang", "", "the language's `ID`, where the extension does not show it")
+	a.languageFlag(cmd)
 	flags.BoolVar(&s.noWait, "no-wait", false, "do not wait for the verdict")
 	a.jsonFlag(cmd)
 	return cmd
 }
 
 type submitJSON struct {
-	ID      string         `json:"id"`
-	Problem string         `json:"problem"`
-	Verdict judge.Verdict  `json:"verdict,omitempty"`
-	Score   *verdict.Score `json:"score,omitempty"`
-	URL     string         `json:"url"`
+	ID      string          `json:"id"`
+	Problem string          `json:"problem"`
+	Verdict verdict.Verdict `json:"verdict,omitempty"`
+	Score   *verdict.Score  `json:"score,omitempty"`
+	URL     string          `json:"url"`
 }
 
 func (s *submitter) run(ctx context.Context, args []string) error {
-	source, err := s.readSource(args[len(args)-1])
+	source, err := language.ReadSource(ctx, args[len(args)-1])
 	if err != nil {
 		return err
 	}
@@ -93,7 +92,7 @@ func (s *submitter) run(ctx context.Context, args []string) error {
 		err = printJSON(s.out, result)
 	case receipt.Sealed:
 		s.out.printf("results are hidden until the end\n")
-	case result.Verdict == judge.CE:
+	case result.Verdict == verdict.CE:
 		s.out.headline(result.Problem, source.Name, result.Verdict, "its page has the compiler's messages")
 	case result.Score != nil:
 		s.out.headline(result.Problem, source.Name, result.Verdict, result.Score.String()+" points")
@@ -119,11 +118,11 @@ func (s *submitter) explain(err error) error {
 	return err
 }
 
-func statusOf(v judge.Verdict) error {
+func statusOf(v verdict.Verdict) error {
 	switch v {
-	case 0, judge.AC:
+	case 0, verdict.AC:
 		return nil
-	case judge.JE:
+	case verdict.JE:
 		return failed
 	}
 	return rejected

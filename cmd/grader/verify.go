@@ -5,41 +5,37 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"grader/judge"
-	"grader/judge/cache"
 	"grader/judge/problem"
 	"grader/judge/text"
+	"grader/judge/verdict"
 	"grader/judge/verify"
 )
 
 type verification struct {
 	*app
-	problemFlags
 	all, verbose, keep bool
 }
 
 func (a *app) verifyCommand() *cobra.Command {
 	v := &verification{app: a}
 	cmd := &cobra.Command{
-		Use:               "verify PROBLEM",
-		Short:             "Prove a problem sound and its tests strong",
-		Args:              arguments(1, 1),
-		ValidArgsFunction: completeProblem,
-		RunE:              func(cmd *cobra.Command, args []string) error { return v.run(cmd.Context(), args[0]) },
+		Use:   "verify PROBLEM",
+		Short: "Prove a problem sound and its tests strong",
+		Args:  arguments(1, 1),
 	}
-	v.problemFlags.add(cmd)
+	a.problemFlags(cmd)
 	a.runFlags(cmd)
 	a.jsonFlag(cmd)
 	cmd.Flags().BoolVar(&v.all, "all", false, "run every solution on every test")
 	cmd.Flags().BoolVarP(&v.verbose, "verbose", "v", false, "give each test a row of its own")
 	cmd.Flags().BoolVar(&v.keep, "add-tests", false, "add to tests/ each input that stress finds against a wrong solution")
-	return cmd
+	return a.onProblem(cmd, v.run)
 }
 
 type verifyJSON struct {
@@ -55,22 +51,18 @@ type solutionJSON struct {
 	Killer   *string `json:"killing_input,omitempty"`
 }
 
-func (v *verification) run(ctx context.Context, name string) error {
-	jury, err := v.jury(name, v.problemFlags)
-	if err != nil {
-		return err
-	}
-	defer jury.Close()
-	p := jury.Problem
+func (v *verification) run(ctx context.Context, task *judge.Task, _ []string) error {
+	p := task.Problem
 	if v.keep && !p.Editable {
 		return text.Faultf("--add-tests needs a problem's own folder").WithHint("`grader import` makes one")
 	}
-	options := verify.Options{Seed: v.seed, HuntTime: 10 * time.Second, Progress: func(step string) { v.err.status("%s  %s", p.Name, step) }}
+	options := verify.Options{Seed: v.seed, StressTime: 10 * time.Second, Progress: func(step string) { v.err.status("%s  %s", p.Name, step) }}
 	if v.all {
 		options.Depth = judge.Everything
 	}
-	report, err := verify.Run(ctx, jury, options)
-	if v.err.clearProgress(); err != nil {
+	report, err := verify.Run(ctx, task, options)
+	v.err.clearProgress()
+	if err != nil {
 		return err
 	}
 	if v.json {
@@ -112,12 +104,12 @@ func (v *verification) show(p *problem.Problem, r *verify.Report) {
 	grid := make([][]cell, len(r.Tests)+1)
 	grid[0] = []cell{{}}
 	for n, solution := range r.Solutions {
-		cases := map[string]judge.Verdict{}
+		cases := map[string]verdict.Verdict{}
 		var slowest time.Duration
 		for _, c := range solution.Result.Cases {
 			cases[c.Name], slowest = c.Verdict, max(slowest, c.CPU)
 		}
-		verdicts := make([]judge.Verdict, len(r.Tests))
+		verdicts := make([]verdict.Verdict, len(r.Tests))
 		grid[0] = append(grid[0], left(fmt.Sprint(n+1)))
 		for i, name := range r.Tests {
 			if verdicts[i] = cases[name]; n == 0 {
@@ -147,15 +139,15 @@ func (v *verification) show(p *problem.Problem, r *verify.Report) {
 
 // strip draws verdicts in order as a dot for a pass, a letter for a failure and
 // a space for a test not run. Where there are many, a column shows the worst of several.
-func strip(verdicts []judge.Verdict) string {
-	columns := make([]judge.Verdict, min(len(verdicts), 40))
-	for i, verdict := range verdicts {
+func strip(verdicts []verdict.Verdict) string {
+	columns := make([]verdict.Verdict, min(len(verdicts), 40))
+	for i, v := range verdicts {
 		column := &columns[i*len(columns)/len(verdicts)]
-		*column = max(*column, verdict)
+		*column = max(*column, v)
 	}
 	var b strings.Builder
-	for _, verdict := range columns {
-		b.WriteString(strings.Replace(cmp.Or(verdict.String(), " ")[:1], "A", ".", 1))
+	for _, v := range columns {
+		b.WriteString(strings.Replace(cmp.Or(v.String(), " ")[:1], "A", ".", 1))
 	}
 	return b.String()
 }
@@ -172,8 +164,9 @@ func (v *verification) offer(p *problem.Problem, s verify.Solution) error {
 		}
 		return nil
 	}
-	// The name follows from the input, so that no other test is ever overwritten.
-	file := filepath.Join(p.Dir, "tests", "found-"+cache.Key(string(s.Killer.Input))[:8]+".in")
-	v.err.printf("added %s\n", printable(file))
-	return writeData(file, problem.Bytes(s.Killer.Input))
+	file, err := verify.AddTest(p, s)
+	if err == nil {
+		v.err.printf("added %s\n", printable(file))
+	}
+	return err
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"grader/judge"
-	"grader/judge/contest/remote"
 	"grader/judge/language"
+	"grader/judge/server/remote"
 )
 
 // natsFlags are shared by the server and the workers.
@@ -51,7 +51,7 @@ func (a *app) workerCommand() *cobra.Command {
 		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, log := cmd.Context(), a.logger()
-			j, err := a.judge(nats.secrets()...)
+			j, err := a.judge(ctx, nats.secrets()...)
 			if err != nil {
 				return err
 			}
@@ -72,7 +72,7 @@ func (a *app) workerCommand() *cobra.Command {
 	nats.add(cmd, "take work")
 	cmd.MarkFlagRequired("nats")
 	flags := cmd.Flags()
-	flags.IntVarP(&a.jobs, "jobs", "j", 0, "run `N` programs at once (default and most: one for each core)")
+	a.jobsFlag(cmd)
 	flags.StringSliceVar(&languages, "languages", nil, "take only these `IDS`, such as cpp,python (default: all that work here)")
 	flags.DurationVar(&grace, "grace", 10*time.Second, "when told to stop, hand back what is not finished in this `TIME`")
 	return cmd
@@ -95,8 +95,7 @@ func (a *app) logger() *slog.Logger { return slog.New(slog.NewTextHandler(a.err.
 // profile tries the sandbox, and then the chosen languages, or else all of them.
 func (a *app) profile(ctx context.Context, j *judge.Judge, chosen []string, log *slog.Logger) (p remote.Profile, err error) {
 	defer a.err.clearProgress()
-	defer func() { j.Builder.Preparing = nil }()
-	table := j.Builder.Languages
+	table := j.Languages
 	if err := j.Try(ctx, table[language.Executable]); err != nil {
 		return p, err
 	}

@@ -16,13 +16,13 @@ import (
 	"testing"
 	"time"
 
-	"grader/judge"
 	"grader/judge/contest"
-	"grader/judge/contest/clics"
-	"grader/judge/contest/remote"
 	"grader/judge/contest/store"
 	"grader/judge/judgetest"
 	"grader/judge/language"
+	"grader/judge/server/clics"
+	"grader/judge/server/remote"
+	"grader/judge/verdict"
 )
 
 // atOnce runs subtests that mostly wait, all together however few the cores.
@@ -47,7 +47,7 @@ func (s *site) send(name, code string) clics.Receipt {
 	return receipt
 }
 
-func (s *site) expect(name string, receipt clics.Receipt, want judge.Verdict) {
+func (s *site) expect(name string, receipt clics.Receipt, want verdict.Verdict) {
 	s.Helper()
 	if got := s.await(name, receipt).Verdict; got != want {
 		s.Errorf("submission %s got %v, want %v", receipt.ID, got, want)
@@ -69,17 +69,17 @@ func TestVerdictsAreTheSameThroughNATS(t *testing.T) {
 	root := judgetest.Root(t)
 	type trial struct {
 		problem, language, file string
-		verdict                 judge.Verdict
+		verdict                 verdict.Verdict
 		score                   float64
 	}
 	suite := []trial{
-		{"tortoise", "", root + "/problems/tortoise/_solutions/AC__table.cpp", judge.AC, 100},
-		{"tortoise", "", root + "/problems/tortoise/_solutions/WA__caps_fours_at_39.cpp", judge.WA, 50},
-		{"odd", "", "three.c", judge.AC, 100},
-		{"odd", "", "flag.c", judge.WA, 0},
-		{"odd", "c-three", "flag.c", judge.AC, 100},
-		{"odd", "", "none.c", judge.JE, 0},
-		{"plain.zip", "", "three.c", judge.AC, 100},
+		{"tortoise", "", root + "/problems/tortoise/_solutions/AC__table.cpp", verdict.AC, 100},
+		{"tortoise", "", root + "/problems/tortoise/_solutions/WA__caps_fours_at_39.cpp", verdict.WA, 50},
+		{"odd", "", "three.c", verdict.AC, 100},
+		{"odd", "", "flag.c", verdict.WA, 0},
+		{"odd", "c-three", "flag.c", verdict.AC, 100},
+		{"odd", "", "none.c", verdict.JE, 0},
+		{"plain.zip", "", "three.c", verdict.AC, 100},
 	}
 	for _, name := range []string{
 		"AC__no_final_newline.c", "AC__open_fd_zero.py", "CE__missing_semicolon.cpp", "MLE__malloc_200mib.c",
@@ -87,7 +87,7 @@ func TestVerdictsAreTheSameThroughNATS(t *testing.T) {
 	} {
 		one := trial{problem: "sum", file: root + "/judge/testdata/verdicts/programs/" + name}
 		code, _, _ := strings.Cut(name, "__")
-		if one.verdict.UnmarshalText([]byte(code)); one.verdict == judge.AC {
+		if one.verdict.UnmarshalText([]byte(code)); one.verdict == verdict.AC {
 			one.score = 100
 		}
 		suite = append(suite, one)
@@ -99,9 +99,9 @@ func TestVerdictsAreTheSameThroughNATS(t *testing.T) {
 			s.edit("judge.toml", `["sum"]`, `["sum", "tortoise", "odd", "plain.zip"]`)
 			s.edit("judge.toml", `["c"]`, `["c", "cpp", "python", "c-three"]`)
 			for name, text := range map[string]string{
-				"odd/problem.toml": "time_limit = '1s'\nmemory_limit = '64MiB'\n[checker]\nprogram = 'jury/check.c'",
+				"odd/problem.toml": "time_limit = '1s'\nmemory_limit = '64MiB'\n[checker]\nprogram = 'task/check.c'",
 				"odd/tests/1.in":   "",
-				"odd/jury/check.c": "#include \"odd.h\"\nint main(int c, char **v) { int n; return fscanf(fopen(v[2], \"r\"), \"%d\", &n) == 1 ? !ODD(n) : 3; }",
+				"odd/task/check.c": "#include \"odd.h\"\nint main(int c, char **v) { int n; return fscanf(fopen(v[2], \"r\"), \"%d\", &n) == 1 ? !ODD(n) : 3; }",
 				"odd/odd.h":        "#include <stdio.h>\n#define ODD(n) (n % 2)",
 				"three.c":          "#include <stdio.h>\nint main() { puts(\"3\"); }",
 				"flag.c":           "#include <stdio.h>\n#ifndef N\n#define N 2\n#endif\nint main() { printf(\"%d\", N); }",
@@ -230,9 +230,9 @@ func (l *lab) playThrough(fault func()) {
 	fault()
 	for name, receipts := range sent {
 		for _, receipt := range receipts[:wrong] {
-			l.expect(name, receipt, judge.WA)
+			l.expect(name, receipt, verdict.WA)
 		}
-		l.expect(name, receipts[wrong], judge.AC)
+		l.expect(name, receipts[wrong], verdict.AC)
 	}
 	if judgements := getJSON[[]struct{}](l.site, "judgements"); len(judgements) != len(names)*(wrong+1) {
 		l.Errorf("there are %d judgements", len(judgements))
@@ -250,11 +250,11 @@ func (l *lab) playThrough(fault func()) {
 	}
 }
 
-func ruling(v judge.Verdict) (contest.Ruling, error) {
+func ruling(v verdict.Verdict) (contest.Ruling, error) {
 	return contest.Ruling{Outcome: store.Outcome{Verdict: v}}, nil
 }
 
-func always(v judge.Verdict) func(*remote.Link, *remote.Order) (contest.Ruling, error) {
+func always(v verdict.Verdict) func(*remote.Link, *remote.Order) (contest.Ruling, error) {
 	return func(*remote.Link, *remote.Order) (contest.Ruling, error) { return ruling(v) }
 }
 
@@ -272,12 +272,12 @@ func TestDispatching(t *testing.T) {
 					deaths.Add(1)
 					s.simulate(address, c, rule)
 				}
-				return ruling(judge.AC)
+				return ruling(verdict.AC)
 			}
 			s.simulate(address, c, rule)
 			poison, other := s.send("ann", "poison"), s.send("bob", rightSum)
-			s.expect("ann", poison, judge.JE)
-			if s.expect("bob", other, judge.AC); deaths.Load() > 4 {
+			s.expect("ann", poison, verdict.JE)
+			if s.expect("bob", other, verdict.AC); deaths.Load() > 4 {
 				s.Errorf("%d workers died", deaths.Load())
 			}
 		},
@@ -286,10 +286,10 @@ func TestDispatching(t *testing.T) {
 				if o.Tries == 0 || string(o.Source) == "never" {
 					return contest.Ruling{}, errors.New("no space left on device")
 				}
-				return ruling(judge.AC)
+				return ruling(verdict.AC)
 			})
-			s.expect("ann", s.send("ann", rightSum), judge.AC)
-			s.expect("ann", s.send("ann", "never"), judge.JE)
+			s.expect("ann", s.send("ann", rightSum), verdict.AC)
+			s.expect("ann", s.send("ann", "never"), verdict.JE)
 		},
 		"a broken machine leaves its job to a busy, sound one": func(s *site, address string) {
 			busy, broke := make(chan bool, 10), make(chan bool, 10)
@@ -299,7 +299,7 @@ func TestDispatching(t *testing.T) {
 					<-broke
 					time.Sleep(6 * time.Second)
 				}
-				return ruling(judge.AC)
+				return ruling(verdict.AC)
 			})
 			s.send("ann", "slow")
 			<-busy
@@ -307,35 +307,35 @@ func TestDispatching(t *testing.T) {
 				broke <- true
 				return contest.Ruling{}, errors.New("no space left on device")
 			})
-			s.expect("bob", s.send("bob", rightSum), judge.AC)
+			s.expect("bob", s.send("bob", rightSum), verdict.AC)
 		},
 		"only the right version and language get work": func(s *site, address string) {
-			s.simulate(address, remote.Profile{Languages: c.Languages, Version: "other"}, always(judge.WA))
-			s.simulate(address, remote.Profile{Languages: []string{"pascal"}}, always(judge.WA))
+			s.simulate(address, remote.Profile{Languages: c.Languages, Version: "other"}, always(verdict.WA))
+			s.simulate(address, remote.Profile{Languages: []string{"pascal"}}, always(verdict.WA))
 			receipt := s.send("ann", rightSum)
 			eventually(s, "both workers are seen", func() bool {
 				return strings.Contains(s.log(), "another version") && strings.Contains(s.log(), "has joined")
 			})
 			s.organiserSees("/admin", "No machine can judge c.", "other version: other")
 			s.organiserSees("/metrics", "\ngrader_queue_waiting 1\n", "\ngrader_workers 1\n")
-			s.simulate(address, remote.Profile{Languages: c.Languages, Name: "<old>", Calibration: time.Second}, always(judge.AC))
-			s.expect("ann", receipt, judge.AC)
+			s.simulate(address, remote.Profile{Languages: c.Languages, Name: "<old>", Calibration: time.Second}, always(verdict.AC))
+			s.expect("ann", receipt, verdict.AC)
 			s.organiserSees("/admin", "&lt;old&gt;", "slower")
 		},
 		"a ruling from before a rejudge is not kept": func(s *site, address string) {
 			began, rejudged := make(chan bool, 10), make(chan bool)
 			s.simulate(address, c, func(_ *remote.Link, o *remote.Order) (contest.Ruling, error) {
 				if began <- true; o.Attempt > 1 {
-					return ruling(judge.AC)
+					return ruling(verdict.AC)
 				}
 				<-rejudged
-				return ruling(judge.WA)
+				return ruling(verdict.WA)
 			})
 			receipt := s.send("ann", rightSum)
 			<-began
 			s.body(s.browser(contest.OrganiserName).PostForm(s.url+"/admin", url.Values{"do": {"rejudge"}, "problem": {"sum"}}))
 			close(rejudged)
-			s.expect("ann", receipt, judge.AC)
+			s.expect("ann", receipt, verdict.AC)
 		},
 	} {
 		tests[name] = func(t *testing.T) {
@@ -365,7 +365,7 @@ func TestNATSWithPasswordAndTLS(t *testing.T) {
 	t.Setenv("NATS_USER", "lab")
 	t.Setenv("NATS_PASSWORD", "secret")
 	w := s.worker(n.url, trust, "--languages=c")
-	if s.expect("ann", s.send("ann", rightSum), judge.AC); strings.Contains(s.log()+w.log(), "secret") {
+	if s.expect("ann", s.send("ann", rightSum), verdict.AC); strings.Contains(s.log()+w.log(), "secret") {
 		t.Error("the password is in a log")
 	}
 }

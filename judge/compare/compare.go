@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"grader/judge/verdict"
 )
 
 // A Mode says which spacing matters.
@@ -40,26 +42,6 @@ type Rule struct {
 
 func (r Rule) tolerant() bool { return r.Absolute > 0 || r.Relative > 0 }
 
-// A Difference is the first place where an output is wrong.
-type Difference struct {
-	Line          int    // of the output, from 1
-	Expected, Got string // the text there, cut short; empty at the end of a line
-	// The answer, or the output, had nothing more.
-	AnswerEnded, OutputEnded bool
-}
-
-func (d *Difference) String() string {
-	show := func(text string, ended bool) string {
-		if ended {
-			return "the end of the output"
-		} else if text == "" {
-			return "the end of the line"
-		}
-		return fmt.Sprintf("%q", text)
-	}
-	return fmt.Sprintf("line %d: expected %s, got %s", d.Line, show(d.Expected, d.AnswerEnded), show(d.Got, d.OutputEnded))
-}
-
 // A Comparer applies a rule, and keeps its buffers from one use to the next.
 type Comparer struct {
 	Rule
@@ -67,13 +49,13 @@ type Comparer struct {
 }
 
 // Compare returns nil if the output is right.
-func (c *Comparer) Compare(answer, output io.Reader) (*Difference, error) {
+func (c *Comparer) Compare(answer, output io.Reader) (*verdict.Difference, error) {
 	if c.SqueezeBlanks {
 		answer, output = &squeezer{Reader: answer}, &squeezer{Reader: output}
 	}
 	c.answer.reset(answer)
 	c.output.reset(output)
-	var d *Difference
+	var d *verdict.Difference
 	if c.Mode == Tokens || c.tolerant() {
 		d = c.tokens()
 	} else {

@@ -1,10 +1,14 @@
 package compare
 
-import "bytes"
+import (
+	"bytes"
+
+	"grader/judge/verdict"
+)
 
 // lines skips what the two streams share, a buffer at a time, and looks closely
 // only where they part.
-func (c *Comparer) lines() *Difference {
+func (c *Comparer) lines() *verdict.Difference {
 	answer, output := &c.answer, &c.output
 	// The shared text just before the place, and what each has from there on.
 	var before, expected, got []byte
@@ -24,7 +28,7 @@ func (c *Comparer) lines() *Difference {
 			return nil
 		}
 		expected, got = append(expected[:0], a[:min(len(a), excerpt+1)]...), append(got[:0], o[:min(len(o), excerpt+1)]...)
-		d := Difference{Line: output.line, AnswerEnded: len(a) == 0, OutputEnded: len(o) == 0}
+		d := verdict.Difference{Line: output.line, AnswerEnded: len(a) == 0, OutputEnded: len(o) == 0}
 		if c.Mode != Exact && c.Mode != Strict {
 			if skipCR(answer) || skipCR(output) {
 				continue

@@ -5,9 +5,11 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"grader/judge/verdict"
 )
 
-func (c *Comparer) tokens() *Difference {
+func (c *Comparer) tokens() *verdict.Difference {
 	answer, output := &c.answer, &c.output
 	for {
 		c.skipShared()
@@ -26,7 +28,7 @@ func (c *Comparer) tokens() *Difference {
 		}
 		split := max(0, shared-excerpt/2)
 		before := expected[:split]
-		return &Difference{
+		return &verdict.Difference{
 			Line: output.line, Expected: around(before, expected[split:]), Got: around(before, got[split:]),
 			AnswerEnded: len(expected) == 0, OutputEnded: len(got) == 0,
 		}

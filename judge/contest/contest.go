@@ -146,9 +146,8 @@ func (c *Contest) load(ctx context.Context, s *state, home string) error {
 
 // chooseLanguages returns the listed languages, or else the installed ones.
 func (c *Contest) chooseLanguages(ctx context.Context) (chosen []*language.Language, err error) {
-	builder := c.judge.Builder
 	for _, id := range c.Settings.Languages {
-		l, err := builder.Languages.Of(language.Source{Language: id})
+		l, err := c.judge.Languages.Of(language.Source{Language: id})
 		if err != nil {
 			return nil, err
 		}
@@ -157,9 +156,9 @@ func (c *Contest) chooseLanguages(ctx context.Context) (chosen []*language.Langu
 	if len(chosen) > 0 {
 		return chosen, nil
 	}
-	for _, id := range builder.Languages.IDs() {
-		if _, err := builder.Toolchain(ctx, builder.Languages[id]); err == nil && id != language.Executable {
-			chosen = append(chosen, builder.Languages[id])
+	for _, id := range c.judge.Installed(ctx) {
+		if id != language.Executable {
+			chosen = append(chosen, c.judge.Languages[id])
 		}
 	}
 	if len(chosen) == 0 {
@@ -173,7 +172,7 @@ func (c *Contest) Close() error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	for _, p := range c.current.Load().problems {
-		p.Jury.Close()
+		p.Task.Close()
 	}
 	return c.store.Close()
 }

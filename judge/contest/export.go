@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"grader/judge"
 	"grader/judge/contest/standings"
+	"grader/judge/verdict"
 )
 
 // A square is one account's work on one problem.
@@ -22,14 +22,14 @@ func (v View) unsettled() map[square]bool {
 		if !s.Counts || decided[at] {
 			continue
 		}
-		pending := s.Waiting() || s.Verdict == judge.JE
+		pending := s.Waiting() || s.Verdict == verdict.JE
 		if pending {
 			open[at] = true
-		} else if s.Verdict == judge.AC {
+		} else if s.Verdict == verdict.AC {
 			delete(open, at) // nothing later matters
 		}
 		decided[at] = v.Settings.Rules == standings.OI ||
-			v.Settings.Rules == standings.IOI && !pending && s.Verdict == judge.AC
+			v.Settings.Rules == standings.IOI && !pending && s.Verdict == verdict.AC
 	}
 	return open
 }

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"grader/judge"
 	"grader/judge/contest/standings"
 	"grader/judge/contest/store"
 	"grader/judge/verdict"
@@ -13,8 +12,8 @@ import (
 
 func TestExportedStandingsSayWhatIsPending(t *testing.T) {
 	rulings := map[string]Ruling{
-		"AC": {Outcome: store.Outcome{Verdict: judge.AC, Score: verdict.Points(100)}},
-		"WA": {Outcome: store.Outcome{Verdict: judge.WA, Score: verdict.Points(30)}},
+		"AC": {Outcome: store.Outcome{Verdict: verdict.AC, Score: verdict.Points(100)}},
+		"WA": {Outcome: store.Outcome{Verdict: verdict.WA, Score: verdict.Points(30)}},
 		"JE": Unjudged("the checker failed"),
 	}
 	for _, test := range []struct {

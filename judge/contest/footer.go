@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"grader/judge/contest/sheet"
+	"grader/judge/sheet"
 )
 
 // The beginnings of rows that are no account, as fold leaves them.

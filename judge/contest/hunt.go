@@ -5,15 +5,16 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
 
-	"grader/judge"
 	"grader/judge/contest/store"
+	"grader/judge/jury"
+	"grader/judge/run"
 	"grader/judge/stress"
 	"grader/judge/text"
+	"grader/judge/verdict"
 )
 
 // The budget of one hunt.
@@ -25,8 +26,8 @@ const (
 // teaches reports whether a submission comes with a counterexample.
 func (v View) teaches(s store.Submission) bool {
 	p := v.problem(s.Problem)
-	return (v.Settings.Practice || v.Ended) && !v.Sealed && !s.Waiting() && (s.Verdict == judge.WA || s.Verdict == judge.RE) &&
-		(p.Description != nil || len(p.Generators) > 0) && (p.Reference != "" || !p.NeedsAnswers())
+	return (v.Settings.Practice || v.Ended) && !v.Sealed && !s.Waiting() && (s.Verdict == verdict.WA || s.Verdict == verdict.RE) &&
+		p.Stressable()
 }
 
 // A huntList holds the submissions that want a counterexample. One that drops
@@ -108,24 +109,14 @@ func (c *Contest) hunt(ctx context.Context) {
 }
 
 func isProblemsFault(err error) bool {
-	return errors.As(err, new(*judge.JuryError)) || errors.As(err, new(*text.Fault))
+	return errors.As(err, new(*jury.Error)) || errors.As(err, new(*text.Fault))
 }
 
 // search draws its cases from a seed of its own, so that they are not the contest's tests.
 func search(ctx context.Context, job Job) (_ store.Hunt, err error) {
 	p := job.Problem
-	defer runtime.KeepAlive(p) // and so its jury open
-	h := stress.Hunt{Jury: p.Jury, Programs: p.Generators, Seed: rand.Uint64(), Time: searchTime, ShrinkTime: shrinkTime}
-	if p.Description != nil {
-		if h.Generator, err = p.Generator(); err != nil {
-			return store.Hunt{}, err
-		}
-	}
-	if h.Program, err = p.Jury.Build(ctx, job.Submission.Source); err != nil {
-		return store.Hunt{}, err
-	}
-	defer h.Program.Close()
-	report, err := h.Search(ctx)
+	options := stress.Options{Seed: rand.Uint64(), Time: searchTime, ShrinkTime: shrinkTime}
+	report, err := stress.Search(ctx, p.Task, job.Submission.Source, options)
 	found := report.Counterexample
 	if err != nil || found == nil {
 		return store.Hunt{Cases: report.Cases}, err
@@ -133,7 +124,7 @@ func search(ctx context.Context, job Job) (_ store.Hunt, err error) {
 	if hidden, err := isHiddenTest(ctx, p, found); hidden || err != nil {
 		return store.Hunt{}, err
 	}
-	found.Case.Output = found.Case.Output[:min(len(found.Case.Output), judge.ExcerptSize)]
+	found.Case.Output = found.Case.Output[:min(len(found.Case.Output), verdict.ExcerptSize)]
 	return store.Hunt{Cases: report.Cases, Found: &found.Case}, nil
 }
 
@@ -144,13 +135,13 @@ func isHiddenTest(ctx context.Context, p *Problem, found *stress.Counterexample)
 	if len(found.Input) <= tiny || p.Description != nil && found.Tokens < found.TokensFound {
 		return false, nil
 	}
-	tests, err := p.Jury.Tests(ctx)
+	tests, err := p.Task.Tests(ctx)
 	if err != nil {
 		return false, err
 	}
 	same := make([]bool, len(tests))
-	err = p.Jury.Each(ctx, len(tests), func(ctx context.Context, r *judge.Runner, i int) error {
-		in, _, err := r.Read(ctx, tests[i], int64(len(found.Input)+1))
+	err = p.Task.Each(ctx, len(tests), func(ctx context.Context, r *run.Runner, i int) error {
+		in, _, err := p.Task.Read(ctx, r, tests[i], int64(len(found.Input)+1))
 		same[i] = !tests[i].Sample && bytes.Equal(in, found.Input)
 		return err
 	})

@@ -10,7 +10,9 @@ import (
 	"grader/judge"
 	"grader/judge/contest/standings"
 	"grader/judge/contest/store"
+	"grader/judge/jury"
 	"grader/judge/language"
+	"grader/judge/verdict"
 )
 
 // A Job is one attempt at judging a submission. Whoever takes it must
@@ -72,9 +74,9 @@ type Ruling struct {
 
 // Rule judges a submission, here or on a worker. An error is a failure of the
 // machine's, such as a full disk, which may pass.
-func Rule(ctx context.Context, jury *judge.Jury, s judge.Submission) (Ruling, error) {
-	result, err := jury.Grade(ctx, s)
-	if failure, ok := errors.AsType[*judge.JuryError](err); ok && ctx.Err() == nil {
+func Rule(ctx context.Context, task *judge.Task, s judge.Submission) (Ruling, error) {
+	result, err := task.Grade(ctx, s)
+	if failure, ok := errors.AsType[*jury.Error](err); ok && ctx.Err() == nil {
 		return Unjudged(err.Error() + "\n" + failure.Stderr), nil
 	} else if err != nil {
 		return Ruling{}, err
@@ -93,7 +95,7 @@ func Rule(ctx context.Context, jury *judge.Jury, s judge.Submission) (Ruling, er
 
 // Unjudged is the ruling on a submission that could not be judged.
 func Unjudged(why string) Ruling {
-	return Ruling{Outcome: store.Outcome{Verdict: judge.JE}, Report: store.Report{Message: why}}
+	return Ruling{Outcome: store.Outcome{Verdict: verdict.JE}, Report: store.Report{Message: why}}
 }
 
 // HeldUp is the ruling on a submission that a machine's trouble, which may pass, keeps from being judged.
@@ -123,7 +125,7 @@ func (c *Contest) Record(jobs ...Finished) error {
 			job.Outcome.Began, job.Outcome.Ended = job.Taken, time.Now().Round(0)
 			// Samples run first. They are told by their place, since a hidden test may have the same name.
 			samples := job.Report.Tests[:min(len(job.Report.Tests), len(job.Problem.Examples))]
-			job.Report.Sample = slices.ContainsFunc(samples, func(t store.Test) bool { return t.Verdict != judge.AC })
+			job.Report.Sample = slices.ContainsFunc(samples, func(t store.Test) bool { return t.Verdict != verdict.AC })
 			if job.Retry {
 				judged.Attempt++
 			}
@@ -153,7 +155,7 @@ func (c *Contest) Record(jobs ...Finished) error {
 	}
 	v := c.View(0)
 	for _, r := range kept {
-		if r.Outcome.Verdict == judge.JE {
+		if r.Outcome.Verdict == verdict.JE {
 			c.log.Error("a submission could not be judged", "id", v.submissions[r.ID-1].Number, "error", r.Report.Message)
 		} else if r.Attempt == 1 && !r.Report.Sample && v.teaches(v.submissions[r.ID-1].Submission) {
 			c.hunts.ask(r.ID)
@@ -167,7 +169,7 @@ func (c *Contest) Record(jobs ...Finished) error {
 func (c *Contest) Judge(ctx context.Context) {
 	absent := map[string]bool{} // these are left to the workers
 	for _, l := range c.Languages {
-		_, err := c.judge.Builder.Toolchain(ctx, l)
+		_, err := c.judge.Tool(ctx, l)
 		absent[l.ID] = err != nil
 	}
 	var group sync.WaitGroup
@@ -195,7 +197,7 @@ func (c *Contest) judgeNext(ctx context.Context, absent map[string]bool) error {
 	if err != nil {
 		return err
 	}
-	ruling, err := Rule(ctx, job.Problem.Jury, job.Submission)
+	ruling, err := Rule(ctx, job.Problem.Task, job.Submission)
 	if ctx.Err() != nil {
 		c.Release(job.ID)
 		return ctx.Err()

@@ -3,13 +3,13 @@ package contest
 import (
 	"testing"
 
-	"grader/judge"
 	"grader/judge/contest/store"
+	"grader/judge/verdict"
 )
 
 func TestOnlyTheMachinesTroubleIsRetried(t *testing.T) {
 	f := newFixture(t, func(s *Settings) { s.Start = ago(0) })
-	expect := func(id int, verdict judge.Verdict, waiting bool) {
+	expect := func(id int, verdict verdict.Verdict, waiting bool) {
 		t.Helper()
 		if s := f.organiser().submissions[id-1]; s.Verdict != verdict || s.Waiting() != waiting {
 			t.Errorf("submission %d is %v, and waiting is %v", id, s.Verdict, s.Waiting())
@@ -21,8 +21,8 @@ func TestOnlyTheMachinesTroubleIsRetried(t *testing.T) {
 	f.rule(HeldUp("too many open files"))
 	f.rule(HeldUp("too many open files"))
 	f.must(f.restart())
-	expect(2, judge.JE, true)
-	f.rule(Ruling{Outcome: store.Outcome{Verdict: judge.AC}})
-	expect(1, judge.JE, false)
-	expect(2, judge.AC, false)
+	expect(2, verdict.JE, true)
+	f.rule(Ruling{Outcome: store.Outcome{Verdict: verdict.AC}})
+	expect(1, verdict.JE, false)
+	expect(2, verdict.AC, false)
 }

@@ -14,16 +14,17 @@ import (
 
 	"grader/judge"
 	"grader/judge/problem"
+	"grader/judge/testset"
 )
 
 // A Problem is one of the contest's, ready to be shown and judged. A rejudge
-// replaces it, and its jury is closed once the last job or page lets go of it.
+// replaces it, and its task is closed once the last job or page lets go of it.
 type Problem struct {
 	*problem.Problem
-	Jury      *judge.Jury // its tests follow from the contest's secret seed
+	Task      *judge.Task // its tests follow from the contest's secret seed
 	ID, Label string
 	Index     int
-	Examples  []judge.Sample
+	Examples  []testset.Sample
 	TestCount int
 
 	Statements   []string // files, such as "statement.zh.html"
@@ -39,25 +40,25 @@ func (c *Contest) prepare(ctx context.Context, index int) (_ *Problem, err error
 	if err != nil {
 		return nil, err
 	}
-	p := &Problem{Problem: opened, Jury: c.judge.Jury(opened, c.seed), ID: name, Index: index}
+	p := &Problem{Problem: opened, Task: c.judge.Task(opened, c.seed), ID: name, Index: index}
 	if p.Label = string(rune('A' + index%26)); index >= 26 {
 		p.Label = "A" + p.Label
 	}
 	if !isID(p.ID) {
 		p.ID = Identifier(opened.Name)
 	}
-	tests, err := p.Jury.Tests(ctx)
+	tests, err := p.Task.Tests(ctx)
 	if err == nil {
-		err = p.Jury.BuildPrograms(ctx, nil, opened.Generators)
+		err = p.Task.BuildPrograms(ctx, opened.Generators)
 	}
 	if err == nil {
-		p.Examples, err = p.Jury.Samples(ctx)
+		p.Examples, err = p.Task.Samples(ctx)
 	}
 	if err != nil {
-		p.Jury.Close()
+		p.Task.Close()
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	runtime.AddCleanup(p, (*judge.Jury).Close, p.Jury)
+	runtime.AddCleanup(p, (*judge.Task).Close, p.Task)
 	p.TestCount = len(tests)
 	p.findDocuments()
 	return p, nil

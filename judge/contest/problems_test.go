@@ -28,13 +28,13 @@ func TestARejudgeLetsGoOfTheOldTests(t *testing.T) {
 	if _, err := c.OrganiserPassword(false); err != nil {
 		t.Fatal(err)
 	}
-	old := weak.Make(c.View(1).Problems()[0].Jury)
+	old := weak.Make(c.View(1).Problems()[0].Task)
 	if err := c.View(1).RejudgeProblem(t.Context(), "one"); err != nil {
 		t.Fatal(err)
 	}
 	for deadline := time.Now().Add(10 * time.Second); old.Value() != nil; runtime.GC() {
 		if time.Sleep(10 * time.Millisecond); time.Now().After(deadline) {
-			t.Fatal("the old jury is still held")
+			t.Fatal("the old task is still held")
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"grader/judge/contest/sheet"
 	"grader/judge/contest/store"
+	"grader/judge/sheet"
 	"grader/judge/text"
 )
 

@@ -10,9 +10,9 @@ import (
 	"time"
 	"unicode"
 
-	"grader/judge"
 	"grader/judge/contest/store"
 	"grader/judge/language"
+	"grader/judge/verdict"
 )
 
 // A Submission is a line of the log.
@@ -78,7 +78,7 @@ func (c *Contest) admit(source language.Source) (*language.Language, error) {
 	} else if len(source.Text) > int(c.Settings.SourceLimit) {
 		return nil, Refuse(http.StatusRequestEntityTooLarge, "The source is larger than %v.", c.Settings.SourceLimit)
 	}
-	l, _ := c.judge.Builder.Languages.Of(source)
+	l, _ := c.judge.Languages.Of(source)
 	if !slices.Contains(c.Languages, l) {
 		var ids []string
 		for _, l := range c.Languages {
@@ -134,7 +134,7 @@ func (v View) Details(number int) (d Details, err error) {
 		if r.Tests = nil; !r.Sample {
 			r.Failure = nil
 		}
-		if d.Verdict != judge.CE {
+		if d.Verdict != verdict.CE {
 			r.Message = ""
 		}
 	}

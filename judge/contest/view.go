@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"grader/judge"
 	"grader/judge/contest/store"
+	"grader/judge/verdict"
 )
 
 // A View is the contest at one moment, as one visitor may see it.
@@ -177,7 +177,7 @@ func (v View) Finalized() (at time.Time, revision Revision) {
 	for _, s := range v.submissions {
 		if !s.Counts || v.problem(s.Problem) == nil {
 			continue
-		} else if s.Waiting() || s.Verdict == judge.JE {
+		} else if s.Waiting() || s.Verdict == verdict.JE {
 			return time.Time{}, 0
 		} else if revision = max(revision, s.Changed); s.Ended.After(at) {
 			at = s.Ended

@@ -15,6 +15,7 @@ import (
 	"grader/judge"
 	"grader/judge/language"
 	"grader/judge/problem"
+	"grader/judge/run"
 )
 
 // CacheDir is shared by all tests and kept between runs, so that each language
@@ -31,6 +32,9 @@ func Judge(t testing.TB, s judge.Settings) *judge.Judge {
 	j, err := judge.New(s, judge.Options{})
 	if err != nil {
 		t.Fatal(err)
+	}
+	if s.Jobs > 0 {
+		*j.Pool = *run.NewPool(s.Jobs) // even above the number of cores
 	}
 	return j
 }
@@ -122,4 +126,15 @@ func Code(t testing.TB, name, text string) language.Source {
 	}
 	Need(t, l.ID)
 	return s
+}
+
+// Limits are the usual ones of a problem.toml.
+const Limits = "time_limit = \"1s\"\nmemory_limit = \"128MiB\"\n"
+
+// Task is [Problem] made ready for judging.
+func Task(t testing.TB, files map[string]string) *judge.Task {
+	t.Helper()
+	task := Judge(t, judge.Settings{}).Task(Problem(t, files), 1)
+	t.Cleanup(task.Close)
+	return task
 }

@@ -3,6 +3,7 @@ package language
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,6 +23,16 @@ type Source struct {
 	Sanitize bool              // build with run-time checks, where the language has them
 
 	Defined *Language // if set, its language, whatever the table says
+}
+
+// MaxProgram is the most that one program's files may add up to. It leaves room
+// for a static executable with debugging information.
+const MaxProgram = 128 * text.MiB
+
+// ReadSource reads a file that the user named.
+func ReadSource(ctx context.Context, name string) (Source, error) {
+	data, err := text.ReadFile(ctx, name, MaxProgram)
+	return Source{Name: name, Text: data}, err
 }
 
 // compilerText is the source as the compiler should get it.

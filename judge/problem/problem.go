@@ -276,3 +276,11 @@ func DescriptionFault(origin string, err error) error {
 	}
 	return nil
 }
+
+// HasOracle reports whether a run on a new input can be judged.
+func (p *Problem) HasOracle() bool { return p.Reference != "" || !p.NeedsAnswers() }
+
+// Stressable reports whether new inputs can be made as well as judged.
+func (p *Problem) Stressable() bool {
+	return p.HasOracle() && (p.Description != nil || len(p.Generators) > 0)
+}

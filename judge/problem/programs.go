@@ -15,33 +15,45 @@ import (
 )
 
 // A Program is one of the problem's own.
-type Program struct{ Role, File string }
+type Program struct {
+	Role Role
+	File string
+}
+
+// A Role is what one of a problem's own programs is for.
+type Role string
+
+// The roles.
+const (
+	Solving     Role = "reference"
+	Generating  Role = "generator"
+	Validating  Role = "validator"
+	Checking    Role = "checker"
+	Interacting Role = "interactor"
+)
 
 // Programs lists the given generators and the programs that judging needs.
 func (p *Problem) Programs(generators []Generator) (programs []Program) {
 	if p.Reference != "" && p.Solver == nil {
-		programs = append(programs, Program{"reference", p.Reference})
+		programs = append(programs, Program{Solving, p.Reference})
 	}
 	if p.Validator != "" {
-		programs = append(programs, Program{"validator", p.Validator})
+		programs = append(programs, Program{Validating, p.Validator})
 	}
 	if p.Checker != nil {
-		programs = append(programs, Program{"checker", p.Checker.Program})
+		programs = append(programs, Program{Checking, p.Checker.Program})
 	}
 	if p.Interactor != nil {
-		programs = append(programs, Program{"interactor", p.Interactor.Program})
+		programs = append(programs, Program{Interacting, p.Interactor.Program})
 	}
 	for _, g := range generators {
-		programs = append(programs, Program{"generator", g.Program})
+		programs = append(programs, Program{Generating, g.Program})
 	}
 	return programs
 }
 
 // SolutionsDir holds the jury's solutions. The underscore hides it from the go tool.
 const SolutionsDir = "_solutions"
-
-// maxProgram is the most that one program's files may add up to.
-const maxProgram = 128 * text.MiB
 
 // Source reads one of the problem's programs. A file comes with the headers
 // that lie beside it or at the top of the problem's folder, and a folder with
@@ -125,13 +137,13 @@ func entryPoint(files map[string][]byte) string {
 
 // readAll reads the files at paths, and keeps their keys.
 func (p *Problem) readAll(paths map[string]string) (map[string][]byte, error) {
-	files, room := map[string][]byte{}, int64(maxProgram)
+	files, room := map[string][]byte{}, int64(language.MaxProgram)
 	for name, file := range paths {
 		info, err := fs.Stat(p.Files, file)
 		if err != nil {
 			return nil, err
 		} else if room -= info.Size(); room < 0 {
-			return nil, fmt.Errorf("%s makes a program larger than %v", file, maxProgram)
+			return nil, fmt.Errorf("%s makes a program larger than %v", file, language.MaxProgram)
 		}
 		if files[name], err = fs.ReadFile(p.Files, file); err != nil {
 			return nil, err

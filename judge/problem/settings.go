@@ -43,8 +43,8 @@ type Settings struct {
 
 	Reference  string      `toml:"reference,omitempty"` // "builtin:NAME" or a program
 	Validator  string      `toml:"validator,omitempty"`
-	Checker    *Referee    `toml:"checker,omitempty"`
-	Interactor *Referee    `toml:"interactor,omitempty"`
+	Checker    *Checker    `toml:"checker,omitempty"`
+	Interactor *Checker    `toml:"interactor,omitempty"`
 	Generators []Generator `toml:"generators,omitempty"`
 
 	LexicalOrder bool         `toml:"lexical_order,omitempty"` // of the fixed tests: "10" comes before "2"
@@ -83,8 +83,8 @@ type Input struct {
 	Recipes     []generate.Recipe `toml:"recipes,omitempty"`
 }
 
-// A Referee is a checker or an interactor.
-type Referee struct {
+// A Checker is a checker or an interactor.
+type Checker struct {
 	Program  string   `toml:"program"`
 	Protocol Protocol `toml:"protocol,omitempty"`
 	Args     []string `toml:"args,omitempty"` // after those of the protocol

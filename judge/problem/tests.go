@@ -163,3 +163,6 @@ func (p *Problem) SubtasksOf(t Test, parsed *input.Case) (subtasks []int) {
 	}
 	return subtasks
 }
+
+// DefaultSeed gives the test set that everybody gets.
+const DefaultSeed = 1

@@ -32,8 +32,8 @@ func (b *Box) Run(ctx context.Context, c Command) (Result, error) {
 		return Result{}, err
 	}
 	core := -1
-	if c.Lane > 0 && b.wasQuick {
-		core = b.cores.ofLane(c.Lane)
+	if c.Worker > 0 && b.wasQuick {
+		core = b.cores.ofWorker(c.Worker)
 		defer b.cores.keepTo(core)()
 	}
 	if err := b.rewind(c.Stdin); err != nil {

@@ -95,9 +95,9 @@ type Command struct {
 	// Pipes, if set, are the standard input and output in place of the files.
 	Pipes []*os.File
 
-	// Lane, if not zero, numbers the caller among those that run programs at
-	// once. Each lane's quick runs keep to a core of their own.
-	Lane int
+	// Worker, if not zero, numbers the caller among those that run programs at
+	// once. Each worker's quick runs keep to a core of their own.
+	Worker int
 
 	// Copy, if set, makes the run a warm one: a copy of the program as it stood
 	// at that point of an earlier run in this box with the same Args. A box that

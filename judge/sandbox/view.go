@@ -20,7 +20,7 @@ func newView(visible, hidden []string) (view, error) {
 	v := view{Links: map[string]string{}}
 	var secrets []string
 	for _, path := range hidden {
-		if real, err := realPath(path); err == nil {
+		if real, err := realPath(path); err == nil && path != "" {
 			secrets = append(secrets, real)
 		}
 	}

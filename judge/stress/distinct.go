@@ -40,15 +40,15 @@ func (s *search) checkVariety() error {
 	if s.Distinct >= few || 2*s.Distinct > s.Report.Cases {
 		return nil
 	}
-	if s.Generator != nil {
+	if s.generator != nil {
 		// What a validator program rules out cannot be counted, but has been tried.
-		all, exact := s.Generator.Count(s.Report.Cases)
-		if exact && (all <= s.Distinct || s.Jury.Problem.Validator != "" && !s.OnlyPrograms) {
+		all, exact := s.generator.Count(s.Report.Cases)
+		if exact && (all <= s.Distinct || s.task.Problem.Validator != "" && s.Generator == "") {
 			return nil
 		}
 	}
 	fault := text.Faultf("only %d of the %d cases were different, which is too few to pass on", s.Distinct, s.Report.Cases)
-	if s.Generator == nil || s.OnlyPrograms {
+	if s.generator == nil || s.Generator != "" {
 		return fault.WithHint("the generator must print a case that follows from its argument, the seed; " +
 			"if these are all the legal inputs, show that with --input and --where")
 	}

@@ -5,9 +5,9 @@ import (
 	"iter"
 	"math"
 
-	"grader/judge"
 	"grader/judge/input"
 	"grader/judge/input/generate"
+	"grader/judge/run"
 )
 
 // A trial is a case yet to be made.
@@ -16,7 +16,7 @@ type trial struct {
 	size     float64
 	boundary bool // one of the default test set, whose size is not known
 	// input returns nil for a case that the validator program rules out.
-	input func(context.Context, *judge.Runner) ([]byte, error)
+	input func(context.Context, *run.Runner) ([]byte, error)
 }
 
 // schedule yields the cases in rounds that double in length. Each round climbs
@@ -24,19 +24,19 @@ type trial struct {
 // low, where they are cheap and most bugs show. From the second round on, the
 // boundary tests are mixed in, so that even a slow program meets them.
 func (s *search) schedule(yield func(trial) bool) {
-	if s.Generator == nil || s.OnlyPrograms {
+	if s.generator == nil || s.Generator != "" {
 		for i := 0; yield(s.fromProgram(i)); i++ {
 		}
 		return
 	}
 	const exhaustive, longest = 20_000, 1024
-	tiniest, stop := iter.Pull(s.Generator.Smallest(exhaustive))
+	tiniest, stop := iter.Pull(s.generator.Smallest(exhaustive))
 	defer stop()
 	var boundaries []generate.Test
 	index, top := 0, 0.0
 	for round, length := 0, 16; ; round, length = round+1, min(2*length, longest) {
 		if round == 1 {
-			boundaries, top = s.Generator.Suite(s.Seed), s.shareAtTop()
+			boundaries, top = s.generator.Suite(s.Seed), s.shareAtTop()
 		}
 		for range length / 4 {
 			if c, ok := tiniest(); ok && !yield(s.described(0, func() (*input.Case, error) { return c, nil })) {
@@ -47,8 +47,8 @@ func (s *search) schedule(yield func(trial) bool) {
 			index++
 			height, number := min(1, float64(i+1)/float64(length)/(1-top)), uint64(index)
 			size := s.ceiling * min(1, 0.25*float64(round+1)) * (0.3*height + 0.7*math.Pow(height, 6))
-			t := s.described(size, func() (*input.Case, error) { return s.Generator.Case(s.Seed, number, size) })
-			if len(s.Programs) > 0 && index%4 == 0 {
+			t := s.described(size, func() (*input.Case, error) { return s.generator.Case(s.Seed, number, size) })
+			if len(s.programs) > 0 && index%4 == 0 {
 				t = s.fromProgram(index / 4)
 			}
 			if !yield(t) {
@@ -70,7 +70,7 @@ func (s *search) shareAtTop() float64 {
 	const most, affordable = 0.4, 100 // values for each case of a round
 	largest := 1
 	for index := range uint64(4) {
-		if c, err := s.Generator.Case(s.Seed, index, 1); err == nil {
+		if c, err := s.generator.Case(s.Seed, index, 1); err == nil {
 			largest = max(largest, c.Size())
 		}
 		if largest > 100*affordable {
@@ -81,13 +81,13 @@ func (s *search) shareAtTop() float64 {
 }
 
 func (s *search) described(size float64, create func() (*input.Case, error)) trial {
-	return trial{size: size, input: func(ctx context.Context, r *judge.Runner) ([]byte, error) {
+	return trial{size: size, input: func(ctx context.Context, r *run.Runner) ([]byte, error) {
 		c, err := create()
 		if err != nil {
-			return nil, s.Jury.Problem.Faultf("%v", err)
+			return nil, s.task.Problem.Faultf("%v", err)
 		}
 		in := c.Append([]byte{})
-		if objection, err := r.Objection(ctx, in); objection != "" || err != nil {
+		if objection, err := s.task.Objection(ctx, r, in); objection != "" || err != nil {
 			return nil, err
 		}
 		return in, nil
@@ -95,9 +95,9 @@ func (s *search) described(size float64, create func() (*input.Case, error)) tri
 }
 
 func (s *search) fromProgram(i int) trial {
-	g := s.Programs[i%len(s.Programs)]
-	return trial{size: 1, boundary: true, input: func(ctx context.Context, r *judge.Runner) ([]byte, error) {
-		in, _, err := r.Generate(ctx, g.Program, g.Command(s.Seed, uint64(i)))
+	g := s.programs[i%len(s.programs)]
+	return trial{size: 1, boundary: true, input: func(ctx context.Context, r *run.Runner) ([]byte, error) {
+		in, _, err := s.task.Generate(ctx, r, g.Program, g.Command(s.Seed, uint64(i)))
 		return in, err
 	}}
 }

@@ -1,5 +1,5 @@
 // Package stress looks for an input on which a program fails, and makes it as
-// small as it can. Start at [Hunt.Search] and [Hunt.Minimise].
+// small as it can. Start at [Search], [Shrink] and [Replay].
 //
 // The cases form one sequence that follows from the seed. Workers take them in
 // order and the earliest failure wins, so the result does not depend on the
@@ -12,187 +12,153 @@
 package stress
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"errors"
-	"iter"
-	"math"
-	"sync"
+	"slices"
 	"time"
 
 	"grader/judge"
+	"grader/judge/evaluate"
 	"grader/judge/input/generate"
 	"grader/judge/language"
 	"grader/judge/problem"
+	"grader/judge/run"
+	"grader/judge/text"
+	"grader/judge/verdict"
 )
 
-// A Hunt is for an input on which Program fails Jury's problem.
-type Hunt struct {
-	Jury    *judge.Jury
-	Program *language.Program
-
-	// Generator makes and bounds the legal inputs. It may be nil where programs make them.
-	Generator *generate.Generator
-	// Programs also make cases, and make them all if OnlyPrograms is set.
-	Programs     []problem.Generator
-	OnlyPrograms bool
-
+// Options say which cases to try, and for how long.
+type Options struct {
 	Seed       uint64
 	Cases      int           // 0 is no limit
 	Time       time.Duration // for the search; 0 is no limit
 	ShrinkTime time.Duration
-	Progress   func(cases int) // may be nil; called concurrently
-
-	cold bool // a warm run has misled
+	Where      []string                               // more constraints
+	Generator  string                                 // a program that makes all the cases
+	Own        []language.Source                      // each stands for the problem's file of its name
+	Progress   func(cases int, elapsed time.Duration) // may be nil; called concurrently
 }
 
 // A Report is the outcome of a search.
 type Report struct {
-	Cases          int // that were judged
-	Distinct       int // inputs among them; an estimate past [ExactlyCounted]
-	Unanswered     int // skipped because the reference was too slow
+	Cases          int           // that were judged
+	Distinct       int           // inputs among them; an estimate past [ExactlyCounted]
+	Unanswered     int           // skipped because the reference was too slow
+	Elapsed        time.Duration // without compiling
 	Counterexample *Counterexample
 }
 
-// slow is the CPU time past which a reference holds the search back.
-const slow = 100 * time.Millisecond
-
-// Search tries cases until one fails or a limit is reached, and minimises the one that does.
-func (h *Hunt) Search(ctx context.Context) (Report, error) {
-	timed, cancel := h.timed(ctx)
-	defer cancel()
-	s := h.search(ctx, timed)
-	if s.err == errMisled {
-		h.cold = true
-		timed, cancel := h.timed(ctx)
-		defer cancel()
-		s = h.search(ctx, timed)
+// Search tries cases until one fails or a limit is reached, and shrinks the one
+// that does. The error is a *language.CompileError if the source is at fault.
+func Search(ctx context.Context, task *judge.Task, source language.Source, o Options) (Report, error) {
+	t := &tester{Options: o, task: task}
+	if err := cmp.Or(needOracle(task.Problem), t.chooseCases()); err != nil {
+		return Report{}, err
 	}
-	s.Distinct = min(s.inputs.count(), s.Report.Cases)
-	switch {
-	case ctx.Err() != nil:
-		return s.Report, ctx.Err()
-	case s.err != nil:
-		return s.Report, s.err
-	case s.failing != nil:
-		s.Report.Cases = s.first + 1 - s.skipped
-		s.Distinct = min(s.Distinct+1, s.Report.Cases)
-		var err error
-		s.Counterexample, err = h.minimise(ctx, *s.failing)
-		return s.Report, err
-	case s.Report.Cases == 0 && s.timeout != nil:
-		return s.Report, s.timeout
-	case s.Report.Cases == 0:
-		return s.Report, h.Jury.Problem.Faultf("no case was judged").WithHint("allow more --time, or check that the validator accepts what is generated")
-	}
-	return s.Report, s.checkVariety()
+	return t.with(ctx, source, t.find)
 }
 
-func (h *Hunt) timed(ctx context.Context) (context.Context, func()) {
-	if h.Time == 0 {
-		return ctx, func() {}
+// Replay judges one input.
+func Replay(ctx context.Context, task *judge.Task, source language.Source, in []byte, o Options) (Report, error) {
+	if err := needOracle(task.Problem); err != nil {
+		return Report{}, err
 	}
-	return context.WithTimeout(ctx, h.Time)
-}
-
-// errMisled ends a search in which a warm run and an ordinary one have differed.
-var errMisled = errors.New("a warm run has misled")
-
-func (h *Hunt) search(ctx, timed context.Context) *search {
-	s := &search{Hunt: h, ceiling: 1, quickest: time.Hour, first: math.MaxInt}
-	var stop func()
-	s.pull, stop = iter.Pull(s.schedule)
-	defer stop()
-	h.Jury.Workers(ctx, math.MaxInt, func(ctx context.Context, r *judge.Runner) error {
-		for t, ok := s.take(); ok && timed.Err() == nil; t, ok = s.take() {
-			s.try(ctx, timed, r, t)
+	t := &tester{Options: o, task: task}
+	return t.with(ctx, source, func(ctx context.Context) (Report, error) {
+		r := run.NewRunner()
+		defer r.Close()
+		a, err := t.attempt(ctx, r, in, keptOutput)
+		report := Report{Cases: 1, Distinct: 1}
+		if err == nil && a.Verdict != verdict.AC {
+			a.Tokens, a.TokensFound, report.Counterexample = tokens(in), tokens(in), &a.Counterexample
 		}
+		return report, err
+	})
+}
+
+// Shrink makes smaller, for up to a time limit, the first test that a source failed in a result of the task's.
+func Shrink(
+	ctx context.Context, task *judge.Task, source language.Source, result verdict.Result, limit time.Duration,
+) (*Counterexample, error) {
+	t := &tester{Options: Options{ShrinkTime: limit}, task: task}
+	t.generator, _ = task.Problem.Generator() // with none, the failing case gives the bounds
+	report, err := t.with(ctx, source, func(ctx context.Context) (report Report, err error) {
+		tests, err := task.Tests(ctx)
+		if err != nil {
+			return report, err
+		}
+		r := run.NewRunner()
+		defer r.Close()
+		// No test before the first failure is skipped.
+		i := slices.IndexFunc(result.Cases, func(c verdict.Case) bool { return c.Verdict != verdict.AC })
+		found := Counterexample{Case: result.Cases[i]}
+		if found.Input, found.Answer, err = task.Read(ctx, r, tests[i], problem.MaxInput); err == nil {
+			report.Counterexample, err = t.minimise(ctx, found)
+		}
+		return report, err
+	})
+	return report.Counterexample, err
+}
+
+func needOracle(p *problem.Problem) error {
+	if p.HasOracle() {
 		return nil
-	})
-	return s
+	}
+	return text.Faultf("there is no reference to give the right answers").
+		WithHint("name a PROBLEM that has one, or add --ref brute.py")
 }
 
-type search struct {
-	*Hunt
+// A tester is one program under a stress test.
+type tester struct {
+	Options
+	task    *judge.Task
+	program *language.Program
+	start   time.Time
 
-	mu sync.Mutex
-	Report
-	pull     func() (trial, bool)
-	inputs   distinct // of the cases that passed
-	taken    int
-	skipped  int
-	ceiling  float64       // the largest size that the reference can answer
-	timeout  error         // its latest
-	quickest time.Duration // of its runs, which is mostly start-up
-
-	first   int // the earliest case to end the search, by one of:
-	failing *Counterexample
-	err     error
+	generator *generate.Generator // makes and bounds the legal inputs; it may be nil where programs make them
+	programs  []problem.Generator // also make cases
+	cold      bool                // a warm run has misled
 }
 
-func (s *search) take() (trial, bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.taken > s.first || s.Hunt.Cases > 0 && (s.taken-s.skipped >= s.Hunt.Cases || s.skipped > 100*s.Hunt.Cases) {
-		return trial{}, false
+func (t *tester) chooseCases() (err error) {
+	p := t.task.Problem
+	if t.Generator != "" {
+		t.programs = []problem.Generator{{Program: t.Generator}}
+	} else if len(t.Where) == 0 {
+		t.programs = p.Generators
 	}
-	t, ok := s.pull()
-	t.index = s.taken
-	s.taken++
-	return t, ok
-}
-
-// try judges one case. The time limit may cut the first run short, but not its confirmation.
-func (s *search) try(ctx, timed context.Context, r *judge.Runner, t trial) {
-	var found attempt
-	err := s.Jury.Judge.OnCore(timed, func() error {
-		in, err := t.input(timed, r)
-		if err != nil || in == nil {
-			return err
-		}
-		found, err = s.attempt(timed, r, in, !s.cold)
-		return err
-	})
-	if timed.Err() != nil && errors.Is(err, timed.Err()) {
-		return
-	}
-	failed := err != nil || found.Verdict != judge.AC
-	if found.Input != nil && !timedOut(err) && (failed || found.warm && sampled(t.index)) {
-		found, err = s.confirm(ctx, r, found)
-	}
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	switch {
-	case t.index > s.first:
-	case timedOut(err):
-		s.skipped, s.Unanswered, s.timeout = s.skipped+1, s.Unanswered+1, err
-		s.ceiling = min(s.ceiling, 0.9*t.size)
-	case err != nil:
-		s.first, s.err, s.failing = t.index, err, nil
-	case found.Input == nil:
-		s.skipped++
-	case found.Verdict != judge.AC:
-		s.first, s.err, s.failing = t.index, nil, &found.Counterexample
-	default:
-		s.Report.Cases++
-		s.inputs.add(found.Input)
-		if s.quickest = min(s.quickest, found.solving); found.solving > slow+3*s.quickest && !t.boundary {
-			s.ceiling = min(s.ceiling, 0.97*t.size)
+	case p.Description != nil && t.Generator != "":
+		if p.Description, err = p.Description.With(t.Where...); err != nil {
+			return problem.DescriptionFault("--where", err)
 		}
-		if s.Progress != nil {
-			s.Progress(s.Report.Cases)
-		}
+		// The user's generator needs no bounds. Without them, a failing case supplies its own.
+		t.generator, _ = p.Generator()
+	case p.Description != nil:
+		t.generator, err = p.Generator(t.Where...)
+	case len(t.Where) > 0 || len(t.programs) == 0:
+		err = text.Faultf("the input is not described").
+			WithHint("add, for example, --input 'n; a[n]' --where '1 <= n <= 8' --where '1 <= a <= 10'; or --gen FILE")
 	}
+	return err
 }
 
-// sampled reports whether a warm pass of the case at an index is confirmed. The
-// period is prime, so that the sample meets every place in the schedule's rounds.
-func sampled(index int) bool { return index < 4 || index&(index-1) == 0 || index%251 == 0 }
-
-func timedOut(err error) bool {
-	failure, ok := errors.AsType[*judge.JuryError](err)
-	return ok && failure.TimedOut && failure.Role == "reference"
+// with builds the source and the problem's programs side by side, and then times some work on them.
+func (t *tester) with(
+	ctx context.Context, source language.Source, work func(context.Context) (Report, error),
+) (_ Report, err error) {
+	built := make(chan error)
+	go func() { built <- t.task.BuildPrograms(ctx, t.programs, t.Own...) }()
+	if t.program, err = t.task.Build(ctx, source); err == nil {
+		defer t.program.Close()
+	}
+	if err = cmp.Or(<-built, err); err != nil {
+		return Report{}, err
+	}
+	t.start = time.Now()
+	report, err := work(ctx)
+	report.Elapsed = time.Since(t.start)
+	return report, err
 }
 
 // An attempt is one input, judged.
@@ -202,36 +168,18 @@ type attempt struct {
 	solving time.Duration
 }
 
-func (h *Hunt) attempt(ctx context.Context, r *judge.Runner, in []byte, warm bool) (a attempt, err error) {
-	r.Warm, r.Patience = warm, max(time.Second, time.Duration(h.Jury.Problem.TimeLimit))
+// attempt judges an input, and keeps some bytes of a wrong output.
+func (t *tester) attempt(ctx context.Context, r *run.Runner, in []byte, keep int64) (a attempt, err error) {
+	copies, patience := r.Copies, max(time.Second, time.Duration(t.task.Problem.TimeLimit))
 	a.Input = in
-	copies := r.Copies
-	if a.Answer, err = r.Solve(ctx, in); err == nil {
-		a.solving = r.Solving
-		a.Case, err = r.Run(ctx, h.Program, problem.Bytes(in), problem.Bytes(a.Answer))
+	if a.Answer, a.solving, err = t.task.SolveWithin(ctx, r, in, patience); err == nil {
+		a.Case, err = t.run(ctx, r, a.Counterexample, keep)
 	}
 	a.warm = r.Copies > copies
 	return a, err
 }
 
-// confirm runs an input again in the ordinary way, and alone if time is at stake.
-func (h *Hunt) confirm(ctx context.Context, r *judge.Runner, first attempt) (a attempt, err error) {
-	onCores := h.Jury.Judge.OnCore
-	if first.Verdict == judge.TLE {
-		onCores = h.Jury.Judge.Alone
-	}
-	err = onCores(ctx, func() error {
-		a, err = h.attempt(ctx, r, first.Input, false)
-		return err
-	})
-	switch {
-	case err != nil || a.Verdict != judge.AC || first.Verdict == judge.TLE:
-		return a, err
-	case first.warm && (first.Verdict != judge.AC || !bytes.Equal(first.Answer, a.Answer)):
-		return a, errMisled
-	case first.Verdict == 0 || first.Verdict == judge.AC:
-		return a, nil
-	}
-	first.Flaky = true
-	return first, nil
+func (t *tester) run(ctx context.Context, r *run.Runner, c Counterexample, keep int64) (verdict.Case, error) {
+	test := evaluate.Test{Input: problem.Bytes(c.Input), Answer: problem.Bytes(c.Answer), Keep: keep}
+	return t.task.Run(ctx, r, t.program, test)
 }

@@ -8,10 +8,14 @@ import (
 	"time"
 
 	"grader/judge"
+	"grader/judge/evaluate"
 	"grader/judge/judgetest"
+	"grader/judge/jury"
 	"grader/judge/language"
 	"grader/judge/problem"
+	"grader/judge/run"
 	"grader/judge/stress"
+	"grader/judge/verdict"
 )
 
 func must[T any](value T, err error) T {
@@ -21,13 +25,33 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// hunt is limited by cases and not by time, so that a busy machine changes nothing.
-func hunt(t *testing.T, p *problem.Problem, source language.Source, jobs, cases int) *stress.Hunt {
-	jury := judgetest.Judge(t, judge.Settings{Jobs: jobs}).Jury(p, 1)
-	t.Cleanup(jury.Close)
-	program := must(jury.Build(t.Context(), source))
+func newTask(t *testing.T, p *problem.Problem, s judge.Settings) *judge.Task {
+	task := judgetest.Judge(t, s).Task(p, 1)
+	t.Cleanup(task.Close)
+	return task
+}
+
+// search is limited by cases and not by time, so that a busy machine changes nothing.
+func search(t *testing.T, p *problem.Problem, source language.Source, jobs, cases int) (stress.Report, error) {
+	o := stress.Options{Seed: 1, Cases: cases, ShrinkTime: 5 * time.Minute}
+	return stress.Search(t.Context(), newTask(t, p, judge.Settings{Jobs: jobs}), source, o)
+}
+
+// runner returns a function that judges single runs of a source, and fails if one that should be warm is not.
+func runner(t *testing.T, p *problem.Problem, source language.Source) func(warm bool, in, answer string) verdict.Case {
+	task, r := newTask(t, p, judge.Settings{}), run.NewRunner()
+	program := must(task.Build(t.Context(), source))
 	t.Cleanup(program.Close)
-	return &stress.Hunt{Jury: jury, Program: program, Generator: must(p.Generator()), Seed: 1, Cases: cases, ShrinkTime: 5 * time.Minute}
+	t.Cleanup(r.Close)
+	return func(warm bool, in, answer string) verdict.Case {
+		r.Warm, r.Copies = warm, 0
+		test := evaluate.Test{Input: problem.Bytes([]byte(in)), Answer: problem.Bytes([]byte(answer))}
+		c := must(task.Run(t.Context(), r, program, test))
+		if warm != (r.Copies == 1) {
+			t.Fatalf("%s: warm is %v, with %d copies", source.Name, warm, r.Copies)
+		}
+		return c
+	}
 }
 
 func firstNumbers(in []byte) (a, b int) {
@@ -36,13 +60,11 @@ func firstNumbers(in []byte) (a, b int) {
 }
 
 // smallestByExhaustion runs every input of each size in turn, for a few values.
-func smallestByExhaustion(t *testing.T, h *stress.Hunt, inputs func(n int) []string) int {
-	r := h.Jury.Runner()
-	defer r.Close()
-	r.Warm = true
+func smallestByExhaustion(t *testing.T, p *problem.Problem, source language.Source, inputs func(n int) []string) int {
+	try := runner(t, p, source)
 	for n := 1; ; n++ {
 		for _, in := range inputs(n) {
-			if must(r.Run(t.Context(), h.Program, problem.Bytes([]byte(in)), problem.Bytes(h.Jury.Problem.Solver([]byte(in))))).Verdict != judge.AC {
+			if try(true, in, string(p.Solver([]byte(in)))).Verdict != verdict.AC {
 				return n
 			}
 		}
@@ -106,8 +128,7 @@ func TestBuiltInBugsShrinkToTheSmallestSize(t *testing.T) {
 		t.Run(c.file, func(t *testing.T) {
 			p := must(problem.OpenBuiltIn(c.problem))
 			source := judgetest.Source(t, p.Files, "_solutions/"+c.file+".cpp")
-			h := hunt(t, p, source, 2, 2000)
-			report := must(h.Search(t.Context()))
+			report := must(search(t, p, source, 8, 2000))
 			if report.Counterexample == nil {
 				t.Fatal("nothing was found")
 			}
@@ -117,13 +138,13 @@ func TestBuiltInBugsShrinkToTheSmallestSize(t *testing.T) {
 			}
 			most := c.least * 5 / 4
 			if c.least == 0 {
-				most = smallestByExhaustion(t, h, map[string]func(int) []string{"tortoise": games, "minesweeper": boards}[c.problem])
+				most = smallestByExhaustion(t, p, source, map[string]func(int) []string{"tortoise": games, "minesweeper": boards}[c.problem])
 			}
 			if n, _ := firstNumbers(in); n > most {
 				t.Errorf("n is %d, want at most %d", n, most)
 			}
-			if alone := must(hunt(t, p, source, 1, 2000).Search(t.Context())); alone.Cases != report.Cases || string(alone.Counterexample.Input) != string(in) {
-				t.Errorf("one job found case %d and two found case %d, or shrank them differently", alone.Cases, report.Cases)
+			if alone := must(search(t, p, source, 1, 2000)); alone.Cases != report.Cases || string(alone.Counterexample.Input) != string(in) {
+				t.Errorf("one job found case %d and eight found case %d, or shrank them differently", alone.Cases, report.Cases)
 			}
 		})
 	}
@@ -150,23 +171,23 @@ func TestWarmRunsKeepTheVerdictsAndLimits(t *testing.T) {
 	p := summing(t, "sum.c", sumInC("", ""))
 	for name, c := range map[string]struct {
 		before, after string
-		want          judge.Verdict
+		want          verdict.Verdict
 		n             int
 	}{
-		"right":                {"", "", judge.AC, 0},
-		"knows its own id":     {"int pid = getpid()", "sum += pid != getpid()", judge.AC, 0},
-		"cannot fork":          {"", "sum += fork() >= 0", judge.AC, 0},
-		"cannot signal":        {"", "int kill(int, int); sum += kill(getppid(), 0) == 0", judge.AC, 0},
-		"crashes":              {"", "if (n > 6) abort()", judge.RE, 7},
-		"wrong":                {"", "sum += n > 12", judge.WA, 13},
-		"spins":                {"", "while (*(volatile int *)&n > 6) {}", judge.TLE, 0},
-		"takes too much":       {"", "if (n > 6) memset(big, n, sizeof big)", judge.MLE, 0},
-		"took too much before": {"memset(big, 1, 40<<20)", "if (n > 6) memset(big + (40<<20), n, 40<<20)", judge.MLE, 0},
+		"right":                {"", "", verdict.AC, 0},
+		"knows its own id":     {"int pid = getpid()", "sum += pid != getpid()", verdict.AC, 0},
+		"cannot fork":          {"", "sum += fork() >= 0", verdict.AC, 0},
+		"cannot signal":        {"", "int kill(int, int); sum += kill(getppid(), 0) == 0", verdict.AC, 0},
+		"crashes":              {"", "if (n > 6) abort()", verdict.RE, 7},
+		"wrong":                {"", "sum += n > 12", verdict.WA, 13},
+		"spins":                {"", "while (*(volatile int *)&n > 6) {}", verdict.TLE, 0},
+		"takes too much":       {"", "if (n > 6) memset(big, n, sizeof big)", verdict.MLE, 0},
+		"took too much before": {"memset(big, 1, 40<<20)", "if (n > 6) memset(big + (40<<20), n, 40<<20)", verdict.MLE, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			found := must(hunt(t, p, judgetest.Code(t, "p.c", sumInC(c.before, c.after)), 0, 300).Search(t.Context())).Counterexample
+			found := must(search(t, p, judgetest.Code(t, "p.c", sumInC(c.before, c.after)), 0, 300)).Counterexample
 			if found == nil {
-				found = &stress.Counterexample{Case: judge.Case{Verdict: judge.AC}}
+				found = &stress.Counterexample{Case: verdict.Case{Verdict: verdict.AC}}
 			}
 			if n, _ := firstNumbers(found.Input); found.Verdict != c.want || found.Flaky || c.n > 0 && n != c.n {
 				t.Errorf("got %+v, want %v with n = %d", found, c.want, c.n)
@@ -194,18 +215,12 @@ func TestPythonEndsAlikeWarmAndCold(t *testing.T) {
 			"class Out:\n def __del__(self): os.write(1, str(n).encode())\nout = Out()",
 		} {
 			source := judgetest.Code(t, file, "import os, sys\nn = int(os.read(0, os.fstat(0).st_size))\n"+code)
-			h := hunt(t, p, source, 1, 1)
-			r := h.Jury.Runner()
-			run := func(warm bool, in string) string {
-				r.Warm = warm
-				c := must(r.Run(t.Context(), h.Program, problem.Bytes([]byte(in)), problem.Bytes([]byte("none"))))
-				return fmt.Sprint(c.Verdict, " ", c.Output)
+			try := runner(t, p, source)
+			try(true, "1", "none")
+			warm, cold := try(true, "12345", "none"), try(false, "12345", "none")
+			if warm.Verdict != cold.Verdict || warm.Output != cold.Output {
+				t.Errorf("%s: %s\ngave %+v warm and %+v cold", file, code, warm, cold)
 			}
-			run(true, "1")
-			if warm, cold := run(true, "12345"), run(false, "12345"); warm != cold || r.Copies != 2 {
-				t.Errorf("%s: %s\ngave %q warm and %q cold, with %d copies", file, code, warm, cold, r.Copies)
-			}
-			r.Close()
 		}
 	}
 }
@@ -218,15 +233,10 @@ func TestCopiesShareNoRandomState(t *testing.T) {
 			"int main() { struct timespec t; timespec_get(&t, TIME_UTC); getchar(); printf(\"%ld\", t.tv_nsec); }",
 		"random.py": "import random\ninput()\nprint(random.random())",
 	} {
-		h := hunt(t, summing(t, "sum.py", ""), judgetest.Code(t, file, code), 1, 1)
-		r := h.Jury.Runner()
-		r.Warm = true
-		in := problem.Bytes([]byte("none\n"))
-		first, second := must(r.Run(t.Context(), h.Program, in, in)), must(r.Run(t.Context(), h.Program, in, in))
-		if first.Output == second.Output || r.Copies != 2 {
-			t.Errorf("%s printed %q and %q, with %d copies", file, first.Output, second.Output, r.Copies)
+		try := runner(t, summing(t, "sum.py", ""), judgetest.Code(t, file, code))
+		if first := try(true, "\n", "none").Output; first == try(true, "\n", "none").Output {
+			t.Errorf("%s printed %q twice", file, first)
 		}
-		r.Close()
 	}
 }
 
@@ -234,12 +244,10 @@ func TestCopiesShareNoRandomState(t *testing.T) {
 func TestWarmPassesAreChecked(t *testing.T) {
 	p := summing(t, "sum.py", "input(); print(sum(map(int, input().split())))")
 	languages := language.Table{"python": {Warm: []string{"$TOOL", "-c", "input()"}}}
-	jury := judgetest.Judge(t, judge.Settings{Languages: languages}).Jury(p, 1)
-	defer jury.Close()
-	program := must(jury.Build(t.Context(), judgetest.Code(t, "p.py", "input(); a = input().split(); print(a[0])")))
-	defer program.Close()
-	h := &stress.Hunt{Jury: jury, Program: program, Generator: must(p.Generator()), Seed: 1, Cases: 100}
-	if found := must(h.Search(t.Context())).Counterexample; found == nil || found.Verdict != judge.WA {
+	task := newTask(t, p, judge.Settings{Languages: languages})
+	source := judgetest.Code(t, "p.py", "input(); a = input().split(); print(a[0])")
+	found := must(stress.Search(t.Context(), task, source, stress.Options{Seed: 1, Cases: 100})).Counterexample
+	if found == nil || found.Verdict != verdict.WA {
 		t.Errorf("got %+v", found)
 	}
 }
@@ -247,7 +255,7 @@ func TestWarmPassesAreChecked(t *testing.T) {
 func TestFlakyProgramIsCalledFlaky(t *testing.T) {
 	// The chance that it seems steady is that of failing five times running: 1 in 10^10.
 	code := sumInC("", "unsigned r; getrandom(&r, sizeof r, 0); sum += r % 100 == 0")
-	found := must(hunt(t, summing(t, "sum.c", sumInC("", "")), judgetest.Code(t, "p.c", code), 0, 10_000).Search(t.Context())).Counterexample
+	found := must(search(t, summing(t, "sum.c", sumInC("", "")), judgetest.Code(t, "p.c", code), 0, 10_000)).Counterexample
 	if found == nil || !found.Flaky {
 		t.Errorf("got %+v", found)
 	}
@@ -255,7 +263,7 @@ func TestFlakyProgramIsCalledFlaky(t *testing.T) {
 
 func TestSlowReferenceKeepsTheSearchSmall(t *testing.T) {
 	p := summing(t, "sum.c", sumInC("", "while (*(volatile int *)&n > 20) {}"))
-	report := must(hunt(t, p, judgetest.Code(t, "p.c", sumInC("", "")), 0, 1500).Search(t.Context()))
+	report := must(search(t, p, judgetest.Code(t, "p.c", sumInC("", "")), 0, 1500))
 	if report.Cases < 1500 || report.Unanswered == 0 || report.Unanswered > 12 {
 		t.Errorf("got %+v", report)
 	}
@@ -263,8 +271,8 @@ func TestSlowReferenceKeepsTheSearchSmall(t *testing.T) {
 
 func TestFailingReferenceIsNotTheSolutionsFault(t *testing.T) {
 	p := summing(t, "sum.c", sumInC("", "if (n > 3) return 5"))
-	_, err := hunt(t, p, judgetest.Code(t, "p.c", sumInC("", "")), 0, 500).Search(t.Context())
-	if failure, ok := errors.AsType[*judge.JuryError](err); !ok || failure.Input == "" || !strings.Contains(err.Error(), "the reference sum.c failed: exit status 5") {
+	_, err := search(t, p, judgetest.Code(t, "p.c", sumInC("", "")), 0, 500)
+	if failure, ok := errors.AsType[*jury.Error](err); !ok || failure.Input == "" || !strings.Contains(err.Error(), "the reference sum.c failed: exit status 5") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -6,6 +6,7 @@ package text
 import (
 	"bytes"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -65,4 +66,10 @@ func (unixLines) Transform(dst, src []byte, atEOF bool) (written, read int, err 
 		}
 	}
 	return written, read, nil
+}
+
+// FirstLine returns the start of a program's message.
+func FirstLine(message string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
+	return line[:min(len(line), 500)]
 }

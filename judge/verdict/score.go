@@ -1,4 +1,3 @@
-// Package verdict holds the outcomes of judging as values. Start at [Score].
 package verdict
 
 import (

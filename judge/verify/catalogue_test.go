@@ -14,8 +14,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"grader/judge"
+	"grader/judge/evaluate"
 	"grader/judge/judgetest"
 	"grader/judge/problem"
+	"grader/judge/run"
+	"grader/judge/verdict"
 	"grader/judge/verify"
 )
 
@@ -31,8 +34,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func builtIn(t *testing.T, name string, seed uint64) *judge.Jury {
-	return judgetest.Judge(t, judge.Settings{}).Jury(must(problem.OpenBuiltIn(name)), seed)
+func builtIn(t *testing.T, name string, seed uint64) *judge.Task {
+	return judgetest.Judge(t, judge.Settings{}).Task(must(problem.OpenBuiltIn(name)), seed)
 }
 
 func TestCatalogueIsSound(t *testing.T) {
@@ -41,7 +44,7 @@ func TestCatalogueIsSound(t *testing.T) {
 	for _, entry := range problem.Catalogue() {
 		t.Run(entry.Name, func(t *testing.T) {
 			t.Parallel()
-			report := must(verify.Run(t.Context(), builtIn(t, entry.Name, 1), verify.Options{HuntTime: time.Second, Untimed: !*thorough, Progress: func(string) {}}))
+			report := must(verify.Run(t.Context(), builtIn(t, entry.Name, 1), verify.Options{StressTime: time.Second, Untimed: !*thorough, Progress: func(string) {}}))
 			for _, f := range report.Findings {
 				if f.Level != verify.Passed {
 					t.Errorf("%+v", f)
@@ -59,13 +62,13 @@ func TestAnySeedCatchesTheWrongSolutions(t *testing.T) {
 			continue
 		}
 		for seed := range uint64(20) {
-			jury := builtIn(t, name, seed+2)
-			for _, file := range must(fs.Glob(jury.Problem.Files, problem.SolutionsDir+"/*.cpp")) {
+			task := builtIn(t, name, seed+2)
+			for _, file := range must(fs.Glob(task.Problem.Files, problem.SolutionsDir+"/*.cpp")) {
 				label, _ := verify.ParseLabel(file)
-				if label.Verdicts[0] != judge.WA && !*thorough {
+				if label.Verdicts[0] != verdict.WA && !*thorough {
 					continue
 				}
-				r := must(jury.Grade(t.Context(), judge.Submission{Source: judgetest.Source(t, jury.Problem.Files, file), Depth: judge.UntilFailure}))
+				r := must(task.Grade(t.Context(), judge.Submission{Source: judgetest.Source(t, task.Problem.Files, file), Depth: judge.UntilFailure}))
 				if r.Verdict != label.Verdicts[0] {
 					t.Errorf("%s, seed %d: %s got %v", name, seed+2, file, r.Verdict)
 				}
@@ -80,10 +83,10 @@ func TestDefaultTestSetsArePinned(t *testing.T) {
 	const file = "testdata/test-sets.txt"
 	var got strings.Builder
 	for _, entry := range problem.Catalogue() {
-		jury := builtIn(t, entry.Name, 1)
-		hash, tests, r := sha256.New(), must(jury.Tests(t.Context())), jury.Runner()
+		task := builtIn(t, entry.Name, 1)
+		hash, tests, r := sha256.New(), must(task.Tests(t.Context())), run.NewRunner()
 		for _, test := range tests {
-			in, answer, err := r.Read(t.Context(), test, problem.MaxInput)
+			in, answer, err := task.Read(t.Context(), r, test, problem.MaxInput)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -103,8 +106,8 @@ func TestDefaultTestSetsArePinned(t *testing.T) {
 }
 
 func TestCheeseAcceptsEitherRoundingOnlyOnATie(t *testing.T) {
-	jury := builtIn(t, "cheese", 1)
-	r := jury.Runner()
+	task := builtIn(t, "cheese", 1)
+	r := run.NewRunner()
 	defer r.Close()
 	for _, test := range []struct{ in, right, wrong string }{
 		{"1\n1.005 0\n", "1.00 1.01", "0.99 1.02"},
@@ -115,9 +118,9 @@ func TestCheeseAcceptsEitherRoundingOnlyOnATie(t *testing.T) {
 		{"1\n1.005 0.001\n", "1.01", "1.00 1.02"}, // 1.0050005
 	} {
 		in := []byte(test.in)
-		for want, outputs := range map[judge.Verdict]string{judge.AC: test.right, judge.WA: test.wrong} {
+		for want, outputs := range map[verdict.Verdict]string{verdict.AC: test.right, verdict.WA: test.wrong} {
 			for out := range strings.FieldsSeq(outputs) {
-				c := must(r.Check(t.Context(), problem.Bytes(in), problem.Bytes(jury.Problem.Solver(in)), problem.Bytes([]byte(out))))
+				c := must(task.Check(t.Context(), r, evaluate.Test{Input: problem.Bytes(in), Answer: problem.Bytes(task.Problem.Solver(in))}, problem.Bytes([]byte(out))))
 				if c.Verdict != want {
 					t.Errorf("%q: %s got %v, want %v", in, out, c.Verdict, want)
 				}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"math"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,17 +16,19 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"grader/judge"
+	"grader/judge/cache"
 	"grader/judge/language"
 	"grader/judge/problem"
 	"grader/judge/stress"
 	"grader/judge/text"
+	"grader/judge/verdict"
 )
 
 // A Solution is one of the jury's, judged.
 type Solution struct {
 	File string
 	Label
-	Result judge.Result
+	Result verdict.Result
 	Killer *stress.Counterexample // found by stress, if it wrongly passed the tests
 
 	source language.Source
@@ -36,7 +39,7 @@ type Solution struct {
 // as in AC__dp.cpp, RE-MLE__deep.cpp and TLE-30__slow.cpp. FAIL stands for
 // every way to fail a test, and PARTIAL for that with some of the score.
 type Label struct {
-	Verdicts []judge.Verdict
+	Verdicts []verdict.Verdict
 	Score    *float64
 	Partial  bool
 }
@@ -45,13 +48,13 @@ type Label struct {
 func ParseLabel(file string) (l Label, ok bool) {
 	label, _, ok := strings.Cut(path.Base(file), "__")
 	for word := range strings.SplitSeq(strings.ToUpper(label), "-") {
-		var verdict judge.Verdict
+		var named verdict.Verdict
 		if score, err := strconv.ParseFloat(word, 64); err == nil {
 			l.Score = &score
 		} else if word == "FAIL" || word == "PARTIAL" {
-			l.Verdicts, l.Partial = append(l.Verdicts, judge.WA, judge.TLE, judge.MLE, judge.OLE, judge.RE), word == "PARTIAL"
-		} else if word != "" && verdict.UnmarshalText([]byte(word)) == nil {
-			l.Verdicts = append(l.Verdicts, verdict)
+			l.Verdicts, l.Partial = append(l.Verdicts, verdict.WA, verdict.TLE, verdict.MLE, verdict.OLE, verdict.RE), word == "PARTIAL"
+		} else if word != "" && named.UnmarshalText([]byte(word)) == nil {
+			l.Verdicts = append(l.Verdicts, named)
 		} else {
 			return l, false
 		}
@@ -70,7 +73,7 @@ func (l Label) String() string {
 }
 
 // Met reports whether a result is what the label says.
-func (l Label) Met(r judge.Result) bool {
+func (l Label) Met(r verdict.Result) bool {
 	if l.Partial && r.Score.IsZero() {
 		return false
 	}
@@ -79,19 +82,19 @@ func (l Label) Met(r judge.Result) bool {
 
 // list finds the solutions that can be judged here.
 func (v *verification) list(ctx context.Context) error {
-	p, builder := v.jury.Problem, v.jury.Judge.Builder
+	p := v.task.Problem
 	entries, _ := fs.ReadDir(p.Files, problem.SolutionsDir)
 	for _, entry := range entries {
 		s := Solution{File: path.Join(problem.SolutionsDir, entry.Name())}
 		var labelled bool
 		var err error
 		if s.Label, labelled = ParseLabel(s.File); !labelled {
-			if _, err := builder.Languages.Of(language.Source{Name: s.File}); err == nil && s.File != p.Reference {
+			if _, err := v.task.Languages.Of(language.Source{Name: s.File}); err == nil && s.File != p.Reference {
 				v.note("solutions", Warning, "%s was not judged: its name does not begin like AC__ or WA__", entry.Name())
 			}
 			continue
 		}
-		s.source, err = v.jury.Solution(ctx, s.File)
+		s.source, err = v.task.Solution(ctx, s.File)
 		if _, fault := errors.AsType[*text.Fault](err); fault {
 			v.note("solutions", Warning, "%s was not judged: %v", entry.Name(), err)
 		} else if err != nil {
@@ -111,12 +114,12 @@ func (v *verification) checkSolutions(ctx context.Context) error {
 		return err
 	}
 	group, grading := errgroup.WithContext(ctx)
-	group.SetLimit(v.jury.Judge.Jobs)
+	group.SetLimit(v.task.Jobs)
 	for i := range v.Solutions {
 		group.Go(func() (err error) {
 			s := &v.Solutions[i]
 			v.Progress("judging " + path.Base(s.File))
-			s.Result, err = v.jury.Grade(grading, judge.Submission{Source: s.source, Depth: v.Depth})
+			s.Result, err = v.task.Grade(grading, judge.Submission{Source: s.source, Depth: v.Depth})
 			return err
 		})
 	}
@@ -132,7 +135,7 @@ func (v *verification) checkSolutions(ctx context.Context) error {
 			v.note("solutions", Failed, "%s got %v with score %v, not %v%s", path.Base(s.File), s.Result.Verdict, s.Result.Score, s.Label, why)
 		}
 	}
-	if !slices.ContainsFunc(v.Solutions, func(s Solution) bool { return slices.Contains(s.Verdicts, judge.AC) }) {
+	if !slices.ContainsFunc(v.Solutions, func(s Solution) bool { return slices.Contains(s.Verdicts, verdict.AC) }) {
 		v.note("solutions", Warning, "no right solution was judged; add one as %s/AC__NAME.cpp", problem.SolutionsDir)
 	} else if v.Sound() {
 		v.note("solutions", Passed, "all %d get what their names say", len(v.Solutions))
@@ -142,27 +145,16 @@ func (v *verification) checkSolutions(ctx context.Context) error {
 
 // diagnose says why a solution missed its label. One that wrongly passed is stressed.
 func (v *verification) diagnose(ctx context.Context, s *Solution) (string, error) {
-	p := v.jury.Problem
 	if failure := s.Result.Failure(); failure != nil {
-		return fmt.Sprintf(": on test %s, %s", failure.Name, failure.Note), nil
-	} else if s.Result.Verdict == judge.CE {
+		return fmt.Sprintf(": on test %s, %s", failure.Name, failure.Reason), nil
+	} else if s.Result.Verdict == verdict.CE {
 		return ":\n" + s.Result.Message, nil
-	} else if p.Description == nil && len(p.Generators) == 0 || p.Reference == "" && p.NeedsAnswers() {
+	} else if !v.task.Problem.Stressable() {
 		return "", nil
 	}
 	v.Progress("stressing " + path.Base(s.File))
-	hunt := stress.Hunt{Jury: v.jury, Programs: p.Generators, Seed: v.Seed, Time: v.HuntTime, ShrinkTime: v.HuntTime}
-	var err error
-	if p.Description != nil {
-		if hunt.Generator, err = p.Generator(); err != nil {
-			return "", err
-		}
-	}
-	if hunt.Program, err = v.jury.Build(ctx, s.source); err != nil {
-		return "", err
-	}
-	defer hunt.Program.Close()
-	report, err := hunt.Search(ctx)
+	options := stress.Options{Seed: v.Seed, Time: v.StressTime, ShrinkTime: v.StressTime}
+	report, err := stress.Search(ctx, v.task, s.source, options)
 	if s.Killer = report.Counterexample; s.Killer != nil {
 		return "; stress found an input that it fails", err
 	}
@@ -175,10 +167,10 @@ func (v *verification) checkMargin(ctx context.Context) error {
 	if v.Untimed {
 		return nil
 	}
-	limit := time.Duration(v.jury.Problem.TimeLimit)
-	scaled := func(r judge.Result, allowed time.Duration) (most time.Duration) {
+	limit := time.Duration(v.task.Problem.TimeLimit)
+	scaled := func(r verdict.Result, allowed time.Duration) (most time.Duration) {
 		for _, c := range r.Cases {
-			if c.Verdict == judge.TLE {
+			if c.Verdict == verdict.TLE {
 				return 2 * limit
 			}
 			most = max(most, time.Duration(float64(c.CPU)*float64(limit)/float64(allowed)))
@@ -187,11 +179,11 @@ func (v *verification) checkMargin(ctx context.Context) error {
 	}
 	accepted, tooSlow := time.Duration(-1), time.Duration(-1)
 	for _, s := range v.Solutions {
-		if s.Result.Verdict == judge.AC && s.Met(s.Result) {
+		if s.Result.Verdict == verdict.AC && s.Met(s.Result) {
 			accepted = max(accepted, scaled(s.Result, s.Result.TimeLimit))
-		} else if s.Result.Verdict == judge.TLE && s.Met(s.Result) {
+		} else if s.Result.Verdict == verdict.TLE && s.Met(s.Result) {
 			v.Progress("timing " + path.Base(s.File))
-			again, err := v.jury.Grade(ctx, judge.Submission{Source: s.source, Depth: judge.UntilFailure, TimeLimit: 2 * s.Result.TimeLimit})
+			again, err := v.task.Grade(ctx, judge.Submission{Source: s.source, Depth: judge.UntilFailure, TimeLimit: 2 * s.Result.TimeLimit})
 			if err != nil {
 				return err
 			}
@@ -221,4 +213,11 @@ func (v *verification) checkMargin(ctx context.Context) error {
 	}
 	v.note("time limit", level, "%s; suggested limit %v", message, suggested)
 	return nil
+}
+
+// AddTest makes a solution's killing input one of the problem's tests, and returns its file.
+func AddTest(p *problem.Problem, s Solution) (file string, err error) {
+	// The name follows from the input, so that no other test is ever overwritten.
+	file = filepath.Join(p.Dir, "tests", "found-"+cache.Key(string(s.Killer.Input))[:8]+".in")
+	return file, problem.Bytes(s.Killer.Input).Save(file)
 }

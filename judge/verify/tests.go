@@ -10,9 +10,12 @@ import (
 	"strings"
 	"sync"
 
-	"grader/judge"
+	"grader/judge/evaluate"
 	"grader/judge/input/generate"
+	"grader/judge/jury"
 	"grader/judge/problem"
+	"grader/judge/run"
+	"grader/judge/verdict"
 )
 
 // An examined test.
@@ -24,7 +27,7 @@ type examined struct {
 // checkTests looks at each test once, for four checks.
 func (v *verification) checkTests(ctx context.Context) error {
 	v.Progress("examining the tests")
-	p := v.jury.Problem
+	p := v.task.Problem
 	var coverage *generate.Coverage
 	if p.Description != nil {
 		g, err := p.Generator()
@@ -35,16 +38,16 @@ func (v *verification) checkTests(ctx context.Context) error {
 	}
 	var mu sync.Mutex
 	found := make([]examined, len(v.tests))
-	err := v.jury.Each(ctx, len(v.tests), func(ctx context.Context, r *judge.Runner, i int) error {
+	err := v.task.Each(ctx, len(v.tests), func(ctx context.Context, r *run.Runner, i int) error {
 		t := v.tests[i]
-		in, err := r.Input(ctx, t)
+		in, err := v.task.Input(ctx, r, t)
 		if err != nil {
 			return err
 		}
-		parsed, objection, err := r.Validate(ctx, in)
+		parsed, objection, err := v.task.Validate(ctx, r, in)
 		for _, validator := range p.Validators {
 			if err == nil && objection == "" && validator.Tests.Match(t.Name) {
-				objection, err = r.ObjectionOf(ctx, validator, in)
+				objection, err = v.task.ObjectionOf(ctx, r, validator, in)
 			}
 		}
 		if found[i].illegal = objection; err != nil || objection != "" {
@@ -55,17 +58,17 @@ func (v *verification) checkTests(ctx context.Context) error {
 			coverage.Add(parsed)
 			mu.Unlock()
 		}
-		_, answer, err := r.Read(ctx, t, problem.MaxInput)
+		_, answer, err := v.task.Read(ctx, r, t, problem.MaxInput)
 		if found[i].answer = sha256.Sum256(bytes.TrimSpace(answer)); err != nil || !t.Given || p.Reference == "" || p.Interactor != nil {
 			return err
 		}
-		solved, err := r.Solve(ctx, in)
+		solved, err := v.task.Solve(ctx, r, in)
 		if err != nil {
 			return err
 		}
-		c, err := r.Check(ctx, problem.Bytes(in), problem.Bytes(answer), problem.Bytes(solved))
-		if c.Verdict != judge.AC {
-			found[i].wrong = "the reference disagrees: " + c.Note
+		c, err := v.task.Check(ctx, r, test(in, answer), problem.Bytes(solved))
+		if c.Verdict != verdict.AC {
+			found[i].wrong = "the reference disagrees: " + c.Reason.String()
 		}
 		return err
 	})
@@ -124,16 +127,16 @@ func (v *verification) checkVariety(found []examined) {
 
 // checkChecker feeds the checker outputs that cannot be right, on a few tests.
 func (v *verification) checkChecker(ctx context.Context) error {
-	if p := v.jury.Problem; p.Checker == nil || p.Interactor != nil || !v.Sound() {
+	if p := v.task.Problem; p.Checker == nil || p.Interactor != nil || !v.Sound() {
 		return nil
 	}
 	v.Progress("trying the checker")
-	r := v.jury.Runner()
+	r := run.NewRunner()
 	defer r.Close()
 	before := len(v.Findings)
 	complained := map[string]bool{}
 	for _, i := range slices.Compact([]int{0, len(v.tests) / 2, len(v.tests) - 1}) {
-		in, answer, err := r.Read(ctx, v.tests[i], problem.MaxInput)
+		in, answer, err := v.task.Read(ctx, r, v.tests[i], problem.MaxInput)
 		if err != nil {
 			return err
 		}
@@ -149,13 +152,13 @@ func (v *verification) checkChecker(ctx context.Context) error {
 			if complained[junk.name] || junk.text == "" && len(bytes.TrimSpace(answer)) == 0 {
 				continue
 			}
-			c, err := r.Check(ctx, problem.Bytes(in), problem.Bytes(answer), problem.Bytes([]byte(junk.text)))
+			c, err := v.task.Check(ctx, r, test(in, answer), problem.Bytes([]byte(junk.text)))
 			where := fmt.Sprintf("%s on test %s", junk.name, v.tests[i].Name)
-			if failure, ok := errors.AsType[*judge.JuryError](err); ok {
+			if failure, ok := errors.AsType[*jury.Error](err); ok {
 				v.note("checker", Failed, "it fails, where it should reject, given %s: %s", where, failure.Message)
 			} else if err != nil {
 				return err
-			} else if c.Verdict == judge.AC {
+			} else if c.Verdict == verdict.AC {
 				v.note("checker", junk.level, "it accepts %s", where)
 			} else {
 				continue
@@ -167,4 +170,8 @@ func (v *verification) checkChecker(ctx context.Context) error {
 		v.note("checker", Passed, "it rejects junk")
 	}
 	return nil
+}
+
+func test(in, answer []byte) evaluate.Test {
+	return evaluate.Test{Input: problem.Bytes(in), Answer: problem.Bytes(answer)}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"grader/judge"
+	"grader/judge/testset"
 )
 
 // A Level says how much a finding matters.
@@ -46,29 +47,29 @@ func (r *Report) note(check string, level Level, format string, args ...any) {
 
 // Options say how hard to look.
 type Options struct {
-	Depth    judge.Depth
-	Seed     uint64
-	HuntTime time.Duration     // for each wrong solution that passes the tests
-	Untimed  bool              // leave out the check of the time limit, which depends on the machine
-	Progress func(step string) // called concurrently
+	Depth      judge.Depth
+	Seed       uint64
+	StressTime time.Duration     // for each wrong solution that passes the tests
+	Untimed    bool              // leave out the check of the time limit, which depends on the machine
+	Progress   func(step string) // called concurrently
 }
 
 type verification struct {
 	Report
 	Options
-	jury  *judge.Jury
-	tests []*judge.Test
+	task  *judge.Task
+	tests []*testset.Test
 }
 
 // Run makes every check. The error is what kept it from doing so.
-func Run(ctx context.Context, jury *judge.Jury, o Options) (*Report, error) {
-	v := &verification{Options: o, jury: jury}
+func Run(ctx context.Context, task *judge.Task, o Options) (*Report, error) {
+	v := &verification{Options: o, task: task}
 	v.Progress("preparing the tests")
-	err := jury.BuildPrograms(ctx, nil, jury.Problem.Generators)
+	err := task.BuildPrograms(ctx, task.Problem.Generators)
 	if err != nil {
 		return nil, err
 	}
-	if v.tests, err = jury.Tests(ctx); err != nil {
+	if v.tests, err = task.Tests(ctx); err != nil {
 		return nil, err
 	}
 	for _, t := range v.tests {

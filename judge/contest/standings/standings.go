@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"grader/judge"
 	"grader/judge/verdict"
 )
 
@@ -43,7 +42,7 @@ type Rules struct {
 type Run struct {
 	Team, Problem int // from 0
 	At            time.Duration
-	Verdict       judge.Verdict
+	Verdict       verdict.Verdict
 	Score         verdict.Score
 	Subtasks      []verdict.Score
 }
@@ -115,18 +114,18 @@ func Compute(rules Rules, teams int, full []verdict.Score, runs []Run) []Row {
 }
 
 func (c *Cell) add(rules Rules, run Run, full verdict.Score) {
-	if run.Verdict == 0 || run.Verdict == judge.JE {
+	if run.Verdict == 0 || run.Verdict == verdict.JE {
 		if c.Pending++; rules.Kind == OI {
 			c.Score, c.Solved = verdict.Score{}, false
 		}
 		return
 	}
-	if c.Judged++; run.Verdict != judge.CE {
+	if c.Judged++; run.Verdict != verdict.CE {
 		c.Tries++
 	}
 	switch {
 	case rules.Kind == ICPC:
-		if c.Solved = run.Verdict == judge.AC; c.Solved {
+		if c.Solved = run.Verdict == verdict.AC; c.Solved {
 			c.Score = verdict.Points(1)
 		}
 		return

@@ -12,7 +12,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"grader/judge"
 	"grader/judge/judgetest"
 	"grader/judge/verdict"
 )
@@ -54,7 +53,7 @@ func TestPublishedContests(t *testing.T) {
 			for _, record := range readTable(t, dir, "submissions.csv") {
 				run := Run{Team: teams[record[1]], Problem: int(record[2][0] - 'A'), At: time.Duration(number(record[0])) * time.Second}
 				if run.Verdict.UnmarshalText([]byte(record[3])) != nil {
-					run.Verdict = judge.WA
+					run.Verdict = verdict.WA
 				}
 				if contest.rules.Kind == IOI {
 					run.Score = verdict.ScoreOf(number(record[4]))
@@ -96,7 +95,7 @@ func TestPublishedContests(t *testing.T) {
 }
 
 func TestCell(t *testing.T) {
-	run := func(minute int, v judge.Verdict, subtasks ...int) Run {
+	run := func(minute int, v verdict.Verdict, subtasks ...int) Run {
 		r := Run{At: time.Duration(minute) * time.Minute, Verdict: v}
 		for _, points := range subtasks {
 			r.Subtasks = append(r.Subtasks, verdict.Points(points))
@@ -104,20 +103,20 @@ func TestCell(t *testing.T) {
 		r.Score = verdict.Sum(r.Subtasks)
 		return r
 	}
-	halves := []Run{run(1, judge.WA, 60, 0), run(2, judge.WA, 0, 40)}
+	halves := []Run{run(1, verdict.WA, 60, 0), run(2, verdict.WA, 0, 40)}
 	for name, c := range map[string]struct {
 		rules Rules
 		runs  []Run
 		want  Cell
 	}{
-		"order of time": {Rules{Kind: ICPC}, []Run{run(9, judge.WA), run(5, judge.AC), run(1, judge.CE), run(2, judge.TLE)},
+		"order of time": {Rules{Kind: ICPC}, []Run{run(9, verdict.WA), run(5, verdict.AC), run(1, verdict.CE), run(2, verdict.TLE)},
 			Cell{Judged: 3, Tries: 2, Solved: true, First: true, Score: verdict.Points(1), At: 5 * time.Minute}},
-		"an earlier pending run holds back the first solve": {Rules{Kind: ICPC}, []Run{run(1, judge.JE), run(2, judge.AC), run(3, 0)},
+		"an earlier pending run holds back the first solve": {Rules{Kind: ICPC}, []Run{run(1, verdict.JE), run(2, verdict.AC), run(3, 0)},
 			Cell{Judged: 1, Pending: 1, Tries: 1, Solved: true, Score: verdict.Points(1), At: 2 * time.Minute}},
 		"best of each subtask": {Rules{Kind: IOI}, halves, Cell{Judged: 2, Tries: 2, Solved: true, First: true, Score: verdict.Points(100), At: 2 * time.Minute}},
 		"best run":             {Rules{Kind: IOI, BestRun: true}, halves, Cell{Judged: 2, Tries: 2, Score: verdict.Points(60), At: time.Minute}},
-		"last run":             {Rules{Kind: OI}, []Run{run(1, judge.AC, 60, 40), halves[1]}, Cell{Judged: 2, Tries: 2, Score: verdict.Points(40), At: 2 * time.Minute}},
-		"last run pending":     {Rules{Kind: OI}, []Run{run(1, judge.AC, 60, 40), run(2, 0)}, Cell{Judged: 1, Pending: 1, Tries: 1, At: 2 * time.Minute}},
+		"last run":             {Rules{Kind: OI}, []Run{run(1, verdict.AC, 60, 40), halves[1]}, Cell{Judged: 2, Tries: 2, Score: verdict.Points(40), At: 2 * time.Minute}},
+		"last run pending":     {Rules{Kind: OI}, []Run{run(1, verdict.AC, 60, 40), run(2, 0)}, Cell{Judged: 1, Pending: 1, Tries: 1, At: 2 * time.Minute}},
 	} {
 		row := Compute(c.rules, 1, []verdict.Score{verdict.Points(100)}, c.runs)[0]
 		if diff := cmp.Diff(c.want, row.Cells[0], cmpopts.IgnoreUnexported(Cell{})); diff != "" || !row.Score.Equal(c.want.Score) {
@@ -130,7 +129,7 @@ func TestThirdsAddUp(t *testing.T) {
 	var zero verdict.Score
 	full, third := verdict.Points(100), verdict.Points(100).Div(3)
 	run := func(team, problem int, subtasks ...verdict.Score) Run {
-		return Run{Team: team, Problem: problem, Verdict: judge.WA, Score: verdict.Sum(subtasks), Subtasks: subtasks}
+		return Run{Team: team, Problem: problem, Verdict: verdict.WA, Score: verdict.Sum(subtasks), Subtasks: subtasks}
 	}
 	rows := Compute(Rules{Kind: IOI}, 3, []verdict.Score{full, full, full}, []Run{
 		run(0, 0, third), run(0, 1, third), run(0, 2, third),

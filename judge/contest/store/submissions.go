@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"grader/judge"
 	"grader/judge/text"
 	"grader/judge/verdict"
 )
@@ -28,7 +27,7 @@ func (s *Submission) Waiting() bool { return s.Judged < s.Attempt }
 
 // An Outcome is as much of a result as lists and standings need.
 type Outcome struct {
-	Verdict      judge.Verdict
+	Verdict      verdict.Verdict
 	Score        verdict.Score
 	Subtasks     []verdict.Score
 	CPU          time.Duration // the most of any test
@@ -39,16 +38,16 @@ type Outcome struct {
 // A Report is the rest of a result.
 type Report struct {
 	Message  string // the compiler's, or why judging failed
-	Subtasks []judge.SubtaskResult
+	Subtasks []verdict.SubtaskResult
 	Tests    []Test
-	Failure  *judge.Case // the first
-	Sample   bool        // that failure was on a sample
+	Failure  *verdict.Case // the first
+	Sample   bool          // that failure was on a sample
 }
 
 // A Test is one run of a submission.
 type Test struct {
 	Name    string
-	Verdict judge.Verdict
+	Verdict verdict.Verdict
 	CPU     time.Duration
 	Memory  text.Size
 }
@@ -56,7 +55,7 @@ type Test struct {
 // A Hunt is the outcome of a search for a counterexample.
 type Hunt struct {
 	Cases int
-	Found *judge.Case // nil if all passed
+	Found *verdict.Case // nil if all passed
 }
 
 func (s *Submission) scan(rows *sql.Rows) error {

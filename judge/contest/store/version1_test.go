@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
+	"grader/judge/verdict"
 
-	"grader/judge"
+	"github.com/google/go-cmp/cmp"
 )
 
 // version1 is a contest as the first release left it. It must never be made again.
@@ -42,10 +42,10 @@ func describe(t *testing.T, s *Store) string {
 		}
 		return moment.UTC().Format(time.RFC3339Nano)
 	}
-	sayCase := func(c *judge.Case) {
+	sayCase := func(c *verdict.Case) {
 		if c != nil {
 			say("    %q %v, credit %v, %d ns, %d ns, %d B", c.Name, c.Verdict, c.Credit, c.CPU, c.Wall, c.Memory)
-			say("    %q: %q %q %q %q", c.Note, c.Input, c.Expected, c.Output, c.Stderr)
+			say("    %q: %q %q %q %q", c.Reason, c.Input, c.Expected, c.Output, c.Stderr)
 		}
 	}
 	c, err := s.Load()

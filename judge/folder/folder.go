@@ -1,0 +1,206 @@
+// Package folder grades a folder of contestants' sources, as NOIP and
+// LemonLime lay it out. Start at [Open], then [Folder.Grade].
+package folder
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"grader/judge/language"
+	"grader/judge/text"
+	"grader/judge/verdict"
+)
+
+// MaxSource is the size past which a file is not taken for a source.
+const MaxSource = 8 * text.MiB
+
+// A Folder is the contestants' sources.
+type Folder struct {
+	Dir      string
+	Tasks    []Task
+	People   []*Person
+	Unplaced []Unplaced // the spare ones last
+
+	decoded map[string]string // each path from Dir, in UTF-8
+}
+
+// A Person is a contestant.
+type Person struct {
+	Name  string
+	Works []*Work // for each problem; nil where nothing was handed in
+	Rank  int
+	Score verdict.Score
+}
+
+// A Work is a source and, once graded, its result.
+type Work struct {
+	File string // from the top of the folder, for showing
+	verdict.Result
+
+	path     string
+	language *language.Language
+}
+
+// An Unplaced file is not judged.
+type Unplaced struct{ File, Reason string }
+
+// Spare is the reason for what contestants leave behind when they try their programs.
+const Spare = "it is test data or a compiled program"
+
+func (u Unplaced) weight() int {
+	if u.Reason == Spare {
+		return 1
+	}
+	return 0
+}
+
+// scan finds PERSON/TASK.EXT and PERSON/TASK/TASK.EXT, in any letter case, in
+// dir or in a dir/source beside dir/data. A TASK is a problem's name or alias.
+func scan(dir string, tasks []Task) (*Folder, error) {
+	if isDir(dir, "source") && isDir(dir, "data") {
+		dir = filepath.Join(dir, "source")
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, text.Faultf("%v", err).WithHint("name the folder that holds a folder for each contestant")
+	}
+	f := &Folder{Dir: dir, Tasks: tasks}
+	f.decodeNames()
+	found := false
+	for _, entry := range entries {
+		if isLitter(entry.Name()) {
+			continue
+		} else if entry.Type()&fs.ModeSymlink != 0 {
+			f.leave(filepath.Join(dir, entry.Name()), "it is a link")
+			continue
+		} else if !entry.IsDir() {
+			f.leave(filepath.Join(dir, entry.Name()), "it is not a contestant's folder")
+			continue
+		}
+		p := &Person{Name: f.shown(filepath.Join(dir, entry.Name())), Works: make([]*Work, len(tasks))}
+		f.collect(p, filepath.Join(dir, entry.Name()))
+		f.People = append(f.People, p)
+		found = found || slices.ContainsFunc(p.Works, func(w *Work) bool { return w != nil })
+	}
+	// A room's worth of these would bury the few that may have cost somebody points.
+	slices.SortStableFunc(f.Unplaced, func(a, b Unplaced) int { return a.weight() - b.weight() })
+	if !found {
+		task := tasks[0].Problem.Name
+		fault := text.Faultf("%s holds no source for these problems", dir).WithHint("the layout is PERSON/%s.cpp or PERSON/%[1]s/%[1]s.cpp", task)
+		if len(f.Unplaced) > 0 {
+			fault.Message += fmt.Sprintf("; for example %s: %s", f.Unplaced[0].File, f.Unplaced[0].Reason)
+		}
+		return nil, fault
+	}
+	return f, nil
+}
+
+func isDir(dir, name string) bool {
+	info, err := os.Stat(filepath.Join(dir, name))
+	return err == nil && info.IsDir()
+}
+
+// isLitter recognises what file managers and editors leave about.
+func isLitter(name string) bool {
+	return strings.HasPrefix(name, ".") || slices.Contains([]string{"__macosx", "thumbs.db", "desktop.ini"}, strings.ToLower(name))
+}
+
+// decodeNames reads every name in the folder at once, since the encoding of one may show only from the others.
+func (f *Folder) decodeNames() {
+	var paths []string
+	filepath.WalkDir(f.Dir+string(filepath.Separator), func(path string, _ fs.DirEntry, _ error) error {
+		paths = append(paths, f.relative(path)) // collect reports what cannot be read
+		return nil
+	})
+	f.decoded = map[string]string{}
+	for i, name := range text.DecodeNames(paths) {
+		f.decoded[paths[i]] = name
+	}
+}
+
+func (f *Folder) relative(path string) string {
+	file, _ := filepath.Rel(f.Dir, path)
+	return filepath.ToSlash(file)
+}
+
+func (f *Folder) shown(path string) string {
+	file := f.relative(path)
+	return cmp.Or(f.decoded[file], file)
+}
+
+func (f *Folder) leave(path, reason string) {
+	f.Unplaced = append(f.Unplaced, Unplaced{f.shown(path), reason})
+}
+
+// collect prefers a source in its task's folder, and then the first by name,
+// which is NOIP's order of .c, .cpp and .pas.
+func (f *Folder) collect(p *Person, dir string) {
+	candidates := make([][]string, len(f.Tasks))
+	filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			f.leave(path, "it cannot be read")
+		case isLitter(entry.Name()) && entry.IsDir():
+			return fs.SkipDir
+		case !isLitter(entry.Name()) && !entry.IsDir():
+			if task, reason := f.place(path, entry); reason != "" {
+				f.leave(path, reason)
+			} else {
+				candidates[task] = append(candidates[task], path)
+			}
+		}
+		return nil
+	})
+	depth := func(path string) int { return strings.Count(path, string(filepath.Separator)) }
+	for task, paths := range candidates {
+		slices.SortStableFunc(paths, func(a, b string) int {
+			return cmp.Or(depth(b)-depth(a), strings.Compare(strings.ToLower(a), strings.ToLower(b)))
+		})
+		for i, path := range paths {
+			if i == 0 {
+				l, _ := f.languageOf(path)
+				p.Works[task] = &Work{File: f.shown(path), path: path, language: l}
+			} else {
+				f.leave(path, p.Works[task].File+" is judged instead")
+			}
+		}
+	}
+}
+
+// place returns the problem that a file solves, or why it solves none.
+func (f *Folder) place(path string, entry fs.DirEntry) (task int, reason string) {
+	parts := strings.Split(f.shown(path), "/")[1:]
+	name := parts[len(parts)-1]
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	task = f.task(stem)
+	l, unknown := f.languageOf(path)
+	info, err := entry.Info()
+	switch {
+	case err != nil || !info.Mode().IsRegular():
+		return 0, "it is a link or a special file"
+	case unknown != nil && slices.Contains([]string{".in", ".out", ".ans", ".exe", ".o", ".class"}, strings.ToLower(filepath.Ext(name))):
+		return 0, Spare
+	case unknown != nil:
+		return 0, "its extension is not a language's"
+	case task < 0:
+		for _, t := range f.Tasks {
+			if _, near := text.Nearest(stem, []string{t.Problem.Name}); near && len(stem) > 3 {
+				return 0, "its name is nearly, but not, " + t.Problem.Name
+			}
+		}
+		return 0, "its name is not a problem's"
+	case len(parts) > 2 || len(parts) == 2 && f.task(parts[0]) != task:
+		return 0, "it is in the wrong folder"
+	}
+	return task, f.Tasks[task].objection(parts[:len(parts)-1], l, text.Size(info.Size()))
+}
+
+// languageOf goes by the extension alone, so that an executable cannot pass for a source.
+func (f *Folder) languageOf(path string) (*language.Language, error) {
+	return f.Tasks[0].Languages.Of(language.Source{Name: path})
+}

@@ -1,0 +1,139 @@
+package folder
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"grader/judge"
+	"grader/judge/language"
+	"grader/judge/sandbox"
+	"grader/judge/verdict"
+)
+
+// Progress counts sources.
+type Progress struct {
+	Done, Total int
+	Resumed     int // of Done, taken from an interrupted run
+}
+
+// Grade judges every source, and puts the people in order of rank. If it is
+// interrupted, the next call takes up the results that still hold. A source
+// that cannot be judged gets JE. Progress is called one call at a time.
+func (f *Folder) Grade(ctx context.Context, progress func(Progress)) error {
+	journal, err := f.openJournal(ctx)
+	if err != nil {
+		return err
+	}
+	defer journal.close()
+
+	var mu sync.Mutex
+	var sofar Progress
+	for range f.works {
+		sofar.Total++
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	// With more sources in hand than cores, no core waits for a last test or a sandbox.
+	group.SetLimit(f.Tasks[0].Jobs + 1)
+	for task, w := range f.works {
+		group.Go(func() error {
+			resumed, err := f.grade(ctx, journal, task, w)
+			mu.Lock()
+			defer mu.Unlock()
+			if sofar.Done++; resumed {
+				sofar.Resumed++
+			}
+			if err == nil {
+				progress(sofar)
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	f.rank()
+	return journal.discard()
+}
+
+// works yields each source with the index of its problem.
+func (f *Folder) works(yield func(int, *Work) bool) {
+	for _, p := range f.People {
+		for task, w := range p.Works {
+			if w != nil && !yield(task, w) {
+				return
+			}
+		}
+	}
+}
+
+func (f *Folder) grade(ctx context.Context, journal *journal, task int, w *Work) (resumed bool, err error) {
+	if err := ctx.Err(); err != nil {
+		return false, err
+	}
+	code, err := os.ReadFile(w.path)
+	source := language.Source{Name: filepath.Base(w.File), Text: code}
+	source.Defined, _ = f.Tasks[task].language(f.Tasks[task].LanguageFor(ctx, w.language))
+	key := journal.key(task, source)
+	if w.Result, resumed = journal.earlier[key]; resumed && err == nil {
+		return true, nil
+	}
+	if err == nil {
+		w.Result, err = f.Tasks[task].Grade(ctx, judge.Submission{Source: source})
+	}
+	if ctx.Err() != nil {
+		return false, ctx.Err()
+	} else if errors.Is(err, sandbox.ErrUnavailable) {
+		return false, err
+	} else if err != nil {
+		w.Result = verdict.Unjudged(err)
+		return false, nil
+	}
+	const excerpt = 300 // of each text, since thousands of results are held
+	for i := range w.Cases {
+		for _, text := range []*string{&w.Cases[i].Input, &w.Cases[i].Expected, &w.Cases[i].Output, &w.Cases[i].Stderr} {
+			if len(*text) > excerpt {
+				*text = strings.ToValidUTF8((*text)[:excerpt], "") + " …"
+			}
+		}
+	}
+	return false, journal.add(key, w.Result)
+}
+
+// rank shares a rank among equal scores.
+func (f *Folder) rank() {
+	for _, p := range f.People {
+		for _, w := range p.Works {
+			if w != nil {
+				p.Score = p.Score.Add(w.Score)
+			}
+		}
+	}
+	slices.SortStableFunc(f.People, func(a, b *Person) int { return b.Score.Compare(a.Score) })
+	for i, p := range f.People {
+		if p.Rank = i + 1; i > 0 && p.Score.Equal(f.People[i-1].Score) {
+			p.Rank = f.People[i-1].Rank
+		}
+	}
+}
+
+// UsingFiles counts the wrong answers that printed nothing and name their
+// problem's output file, although the problem has none.
+func (f *Folder) UsingFiles() (n int) {
+	for task, w := range f.works {
+		p := f.Tasks[task].Problem
+		if failure := w.Failure(); failure != nil && failure.Output == "" && p.OutputFile == "" {
+			if code, _ := os.ReadFile(w.path); bytes.Contains(code, []byte(p.Name+".out")) {
+				n++
+			}
+		}
+	}
+	return n
+}

@@ -1,0 +1,123 @@
+package clics
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"grader/judge/contest"
+	"grader/judge/contest/standings"
+	"grader/judge/language"
+	"grader/judge/verdict"
+)
+
+// A Client is a contestant. What the server turns down is a *contest.Refusal.
+type Client struct {
+	URL            string // of the site, without /api
+	Name, Password string
+}
+
+// ErrNoContest is the error where something else answers at the client's URL.
+var ErrNoContest = errors.New("the server does not reply as a contest does")
+
+// A Receipt is an acknowledged submission.
+type Receipt struct {
+	ID      string `json:"id"`
+	Problem string `json:"problem_id"`
+	Contest string `json:"-"`
+	Sealed  bool   `json:"-"` // no verdict will come before the end
+}
+
+// A Judgement is a verdict, with a score unless the rules are ICPC's.
+type Judgement struct {
+	Verdict verdict.Verdict
+	Score   *verdict.Score
+}
+
+// Submit sends a source to the server's contest.
+func (c Client) Submit(ctx context.Context, problem string, source language.Source) (Receipt, error) {
+	contests, err := call[[]struct {
+		ID    string
+		Rules standings.Kind
+	}](ctx, c, http.MethodGet, "", nil)
+	if err != nil || len(contests) != 1 {
+		return Receipt{}, cmp.Or(err, ErrNoContest)
+	}
+	id := contests[0].ID
+	now, err := call[struct{ Ended string }](ctx, c, http.MethodGet, "/"+id+"/state", nil)
+	if err != nil {
+		return Receipt{}, err
+	}
+	body, err := json.Marshal(submitRequest{Problem: problem, Language: source.Language, Files: []zipped{{pack(filepath.Base(source.Name), source.Text)}}})
+	if err != nil {
+		return Receipt{}, err
+	}
+	receipt, err := call[Receipt](ctx, c, http.MethodPost, "/"+id+"/submissions", body)
+	receipt.Contest, receipt.Sealed = id, contests[0].Rules == standings.OI && now.Ended == ""
+	return receipt, err
+}
+
+// Await waits for a submission's verdict, also while the server restarts.
+func (c Client) Await(ctx context.Context, r Receipt) (j Judgement, err error) {
+	const patience = time.Minute
+	for began, heard := time.Now(), time.Now(); ; {
+		list, err := call[[]struct {
+			Type  string `json:"judgement_type_id"`
+			Score *verdict.Score
+		}](ctx, c, http.MethodGet, "/"+r.Contest+"/judgements?submission_id="+r.ID, nil)
+		// A proxy answers for a server that is down.
+		if refusal, ok := errors.AsType[*contest.Refusal](err); ok && refusal.Status < http.StatusInternalServerError || err != nil && time.Since(heard) > patience {
+			return j, err
+		} else if len(list) > 0 {
+			j.Score = list[0].Score
+			err = j.Verdict.UnmarshalText([]byte(strings.Replace(list[0].Type, typeID(verdict.RE), verdict.RE.String(), 1)))
+			return j, err
+		} else if err == nil {
+			heard = time.Now()
+		}
+		// Asking ever more rarely adds at most a fortieth to the wait.
+		select {
+		case <-time.After(min(5*time.Millisecond+time.Since(began)/40, 2*time.Second)):
+		case <-ctx.Done():
+			return j, ctx.Err()
+		}
+	}
+}
+
+func call[T any](ctx context.Context, c Client, method, path string, body []byte) (reply T, err error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, method, c.URL+"/api/contests"+path, bytes.NewReader(body))
+	if err != nil {
+		return reply, err
+	}
+	request.SetBasicAuth(c.Name, c.Password)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return reply, err
+	}
+	defer response.Body.Close()
+	decoder := json.NewDecoder(io.LimitReader(response.Body, 1<<20))
+	if response.StatusCode >= 300 {
+		var f failure
+		// A proxy's reply has only its status to tell.
+		if decoder.Decode(&f) != nil && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound}, response.StatusCode) {
+			return reply, ErrNoContest
+		}
+		return reply, contest.Refuse(response.StatusCode, "%s", cmp.Or(f.Message, response.Status))
+	}
+	if err := decoder.Decode(&reply); err != nil {
+		return reply, fmt.Errorf("%w: %w", ErrNoContest, err)
+	}
+	return reply, nil
+}
