@@ -93,8 +93,11 @@ func TestConfinement(t *testing.T) {
 		if r := must(task.Grade(t.Context(), judge.Submission{Source: source})); r.Message != "allowed" {
 			t.Errorf("the compile could do:\n%s", r.Message)
 		}
-		source = language.Source{Name: "include.c", Text: fmt.Appendf(nil, "#include %q\n", trap.shown+"/p/tests/1.ans")}
-		if r := must(task.Grade(t.Context(), judge.Submission{Source: source})); r.Verdict != verdict.CE || strings.Contains(r.Message, "allowed") {
+		source = language.Source{
+			Name: "include.c", Text: fmt.Appendf(nil, "#include %q\n", trap.shown+"/p/tests/1.ans"),
+		}
+		r := must(task.Grade(t.Context(), judge.Submission{Source: source}))
+		if r.Verdict != verdict.CE || strings.Contains(r.Message, "allowed") {
 			t.Errorf("including the answer gave %v:\n%s", r.Verdict, r.Message)
 		}
 		if got := string(must(os.ReadFile(trap.shown + "/open/canary"))); got != "alive" {
@@ -104,23 +107,31 @@ func TestConfinement(t *testing.T) {
 }
 
 func TestResourcesCannotBeHidden(t *testing.T) {
-	const includes = "#define _GNU_SOURCE\n#include <fcntl.h>\n#include <pthread.h>\n#include <stdio.h>\n#include <string.h>\n#include <sys/mman.h>\n#include <unistd.h>\n"
+	const includes = "#define _GNU_SOURCE\n#include <fcntl.h>\n#include <pthread.h>\n#include <stdio.h>\n" +
+		"#include <string.h>\n#include <sys/mman.h>\n#include <unistd.h>\n"
 	programs := []struct {
 		name, code string
 		want       verdict.Verdict
 	}{
 		{"many files", `char b[1<<20]; int main() { for (int i = 0; i < 300; i++) { sprintf(b, "f%d", i);
-			FILE *f = fopen(b, "w"); if (!f || fwrite(b, 1, sizeof b, f) != sizeof b) { puts("3"); return 0; } fclose(f); usleep(1000); } sleep(600); }`, verdict.AC},
+			FILE *f = fopen(b, "w"); if (!f || fwrite(b, 1, sizeof b, f) != sizeof b) { puts("3"); return 0; }
+			fclose(f); usleep(1000); } sleep(600); }`, verdict.AC},
 		{"shared pages dropped", `int main() { char *p = mmap(0, 4096, 3, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 			*p = 4; madvise(p, 4096, MADV_DONTNEED); printf("%d\n", 3 + *p); }`, verdict.AC},
-		{"main thread gone", `char b[200<<20]; void *fill(void *_) { usleep(20000); memset(b, 1, sizeof b); printf("%d\n", 2 + *(volatile char *)b); return 0; }
+		{"main thread gone", `char b[200<<20]; void *fill(void *_) { usleep(20000); memset(b, 1, sizeof b);
+			printf("%d\n", 2 + *(volatile char *)b); return 0; }
 			int main() { pthread_t t; pthread_create(&t, 0, fill, 0); pthread_exit(0); }`, verdict.MLE},
-		{"many threads", `void *nap(void *_) { sleep(600); return 0; } int main() { pthread_t t; for (int i = 0; i < 300; i++) pthread_create(&t, 0, nap, 0); sleep(600); }`, verdict.RE},
-		{"input rewritten", `int main() { puts(write(0, "x", 1) < 0 && open("/dev/stdin", O_WRONLY) < 0 ? "3" : "wrote"); }`, verdict.AC},
-		{"files of the last run", `int main() { puts(open("mark", O_CREAT | O_EXCL, 0) >= 0 ? "3" : "found"); }`, verdict.AC},
+		{"many threads", `void *nap(void *_) { sleep(600); return 0; }
+			int main() { pthread_t t; for (int i = 0; i < 300; i++) pthread_create(&t, 0, nap, 0);
+			sleep(600); }`, verdict.RE},
+		{"input rewritten", `int main() {
+			puts(write(0, "x", 1) < 0 && open("/dev/stdin", O_WRONLY) < 0 ? "3" : "wrote"); }`, verdict.AC},
+		{"files of the last run", `int main() { puts(open("mark", O_CREAT | O_EXCL, 0) >= 0 ? "3" : "found"); }`,
+			verdict.AC},
 	}
 	p := judgetest.Problem(t, map[string]string{
-		"problem.toml": limits + `output_limit = "1MiB"`, "tests/1.in": "1 2", "tests/1.ans": "3", "tests/2.in": "2 1", "tests/2.ans": "3",
+		"problem.toml": limits +
+			`output_limit = "1MiB"`, "tests/1.in": "1 2", "tests/1.ans": "3", "tests/2.in": "2 1", "tests/2.ans": "3",
 	})
 	eachLayer(t, func(t *testing.T, layers judge.Layers) {
 		task := judgetest.Judge(t, judge.Settings{Sandbox: layers, Jobs: 1}).Task(p, 1)

@@ -79,7 +79,9 @@ func (t *Task) Grade(ctx context.Context, s Submission) (verdict.Result, error) 
 
 // prepare builds the submission, and meanwhile makes the tests, the checker
 // and as many answers as there is time for.
-func (t *Task) prepare(ctx context.Context, s language.Source) (program *language.Program, tests []*testset.Test, err error) {
+func (t *Task) prepare(
+	ctx context.Context, s language.Source,
+) (program *language.Program, tests []*testset.Test, err error) {
 	group, ctx := errgroup.WithContext(ctx)
 	built := make(chan struct{})
 	group.Go(func() (err error) {
@@ -189,7 +191,8 @@ func (g *grading) record(i int, o *outcome) {
 		} else if o == nil {
 			break
 		}
-		if g.err = o.err; o.err == nil {
+		g.err = o.err
+		if o.err == nil {
 			g.settled.add(t, o.Case)
 		}
 	}

@@ -61,7 +61,9 @@ needs = [1]
 		{"1", judge.Everything, 30, []string{"a-1", "a-2", "b-3", "b-4", "b-10", "c-11"}},
 		{"4", judge.UntilFailure, 30, []string{"a-1", "a-2", "b-3", "b-4"}},
 	} {
-		r := must(task.Grade(t.Context(), judge.Submission{Source: language.Source{Text: []byte(echoUnless(c.wrong))}, Depth: c.depth}))
+		r := must(task.Grade(t.Context(), judge.Submission{
+			Source: language.Source{Text: []byte(echoUnless(c.wrong))}, Depth: c.depth,
+		}))
 		if diff := cmp.Diff(c.run, names(r)); r.Score.Float() != c.score || diff != "" {
 			t.Errorf("wrong on %s at depth %d: score %v, want %v\n%s", c.wrong, c.depth, r.Score, c.score, diff)
 		}
@@ -70,7 +72,8 @@ needs = [1]
 
 func TestFailureIsTheFirstInOrderNotInTime(t *testing.T) {
 	p := judgetest.Problem(t, numbered(map[string]string{"problem.toml": limits}, "t", 1, 2, 3))
-	const code = "#include <stdio.h>\n#include <unistd.h>\nint main() { if (getchar() != '1') return 1; usleep(200000); puts(\"wrong\"); }"
+	const code = "#include <stdio.h>\n#include <unistd.h>\n" +
+		"int main() { if (getchar() != '1') return 1; usleep(200000); puts(\"wrong\"); }"
 	for _, jobs := range []int{1, 2, 8} {
 		r := grade(t, judgetest.Judge(t, judge.Settings{Jobs: jobs}).Task(p, 1), "p.c", code)
 		if r.Verdict != verdict.WA || len(r.Cases) != 1 {
@@ -80,8 +83,11 @@ func TestFailureIsTheFirstInOrderNotInTime(t *testing.T) {
 }
 
 func TestTimeFactor(t *testing.T) {
-	p := judgetest.Problem(t, numbered(map[string]string{"problem.toml": "time_limit = \"100ms\"\nmemory_limit = \"64MiB\""}, "t", 1))
-	const code = "#include <stdio.h>\n#include <time.h>\nint main() { while (clock() < CLOCKS_PER_SEC / 4) {} puts(\"1\"); }"
+	p := judgetest.Problem(t, numbered(map[string]string{
+		"problem.toml": "time_limit = \"100ms\"\nmemory_limit = \"64MiB\"",
+	}, "t", 1))
+	const code = "#include <stdio.h>\n#include <time.h>\n" +
+		"int main() { while (clock() < CLOCKS_PER_SEC / 4) {} puts(\"1\"); }"
 	for factor, want := range map[float64]verdict.Verdict{1: verdict.TLE, 5: verdict.AC} {
 		j := judgetest.Judge(t, judge.Settings{Languages: language.Table{"c": {TimeFactor: factor}}})
 		if r := grade(t, j.Task(p, 1), "p.c", code); r.Verdict != want {

@@ -47,7 +47,8 @@ func New(s Settings, o Options) (*Judge, error) {
 	on := func(setting *bool) bool { return setting == nil || *setting }
 	layers := sandbox.Layers{Landlock: on(s.Sandbox.Landlock), Namespaces: on(s.Sandbox.Namespaces)}
 	if layers == (sandbox.Layers{}) {
-		return nil, text.Faultf("[sandbox] turns off both Landlock and namespaces").WithHint("leave one on, or pass --no-sandbox for your own code")
+		return nil, text.Faultf("[sandbox] turns off both Landlock and namespaces").
+			WithHint("leave one on, or pass --no-sandbox for your own code")
 	} else if o.NoSandbox {
 		layers = sandbox.Layers{}
 	}

@@ -64,9 +64,11 @@ func (j *Judge) Try(ctx context.Context, l *language.Language) error {
 		return err
 	}
 	defer program.Close()
-	c, err := task.Run(ctx, r, program, evaluate.Test{Input: problem.Bytes(nil), Answer: problem.Bytes([]byte("hello"))})
+	test := evaluate.Test{Input: problem.Bytes(nil), Answer: problem.Bytes([]byte("hello"))}
+	c, err := task.Run(ctx, r, program, test)
 	if err == nil && c.Verdict != verdict.AC {
-		err = errors.New(strings.TrimSuffix(fmt.Sprintf("%s: %v: %s", c.Verdict.Name(), c.Reason, text.FirstLine(c.Stderr)), ": "))
+		message := fmt.Sprintf("%s: %v: %s", c.Verdict.Name(), c.Reason, text.FirstLine(c.Stderr))
+		err = errors.New(strings.TrimSuffix(message, ": "))
 	}
 	return err
 }

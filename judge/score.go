@@ -71,7 +71,9 @@ func (t *tally) skips(test *testset.Test) bool {
 	if t.failure == 0 || t.depth == Everything {
 		return false
 	}
-	return t.depth == UntilFailure || !slices.ContainsFunc(test.Subtasks, func(i int) bool { return !t.subtasks[i].lost() })
+	return t.depth == UntilFailure || !slices.ContainsFunc(test.Subtasks, func(i int) bool {
+		return !t.subtasks[i].lost()
+	})
 }
 
 func (t *tally) result() verdict.Result {

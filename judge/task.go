@@ -50,7 +50,8 @@ func (t *Task) Hold() bool {
 func (t *Task) Close() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.users--; t.users == 0 {
+	t.users--
+	if t.users == 0 {
 		t.Set.Close()
 		t.programs.Close()
 	}

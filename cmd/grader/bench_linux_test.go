@@ -25,7 +25,8 @@ func BenchmarkTinyTests(b *testing.B) {
 	r.fixedProblem("many", tests, r.read("tiny.in"), r.read("tiny.ans"))
 	ways := []way{r.spawning("bare", tests, "./table"), r.running("check", tests, "./grader", "check", "many", "table")}
 	if bwrap, err := exec.LookPath("bwrap"); err == nil {
-		ways = append(ways, r.spawning("bubblewrap", tests/5, bwrap, "--unshare-all", "--ro-bind", "table", "/table", "--proc", "/proc", "--dev", "/dev", "/table"))
+		ways = append(ways, r.spawning("bubblewrap", tests/5, bwrap, "--unshare-all", "--ro-bind", "table", "/table",
+			"--proc", "/proc", "--dev", "/dev", "/table"))
 	}
 	if *goJudge != "" {
 		ways = append(ways, r.throughGoJudge(tests/4))
@@ -90,13 +91,16 @@ func BenchmarkMemoryWithGiBOfTests(b *testing.B) {
 	r := newRig(b)
 	data := bytes.Repeat([]byte("1234567\n"), 64<<20/8)
 	r.fixedProblem("large", 8, data, data)
-	r.write("cat.c", []byte("#include <unistd.h>\nchar b[1 << 16]; int main() { for (long n; (n = read(0, b, sizeof b)) > 0;) write(1, b, n); }"))
-	r.times(r.running("cmp", 1, "bash", "-c", "for t in large/tests/*.in; do cmp $t ${t%.in}.ans; done"), r.running("check", 1, "./grader", "check", "large", "cat.c"))
+	r.write("cat.c", []byte("#include <unistd.h>\n"+
+		"char b[1 << 16]; int main() { for (long n; (n = read(0, b, sizeof b)) > 0;) write(1, b, n); }"))
+	r.times(r.running("cmp", 1, "bash", "-c", "for t in large/tests/*.in; do cmp $t ${t%.in}.ans; done"),
+		r.running("check", 1, "./grader", "check", "large", "cat.c"))
 	b.ReportMetric(r.peakMiB("./grader", "check", "large", "cat.c"), "grader-MiB")
 }
 
 func (r rig) stressing(cases int, file string) way {
-	return r.running("stress", cases, "./grader", "stress", "tortoise", file, "--where", "m <= 6", "--cases", fmt.Sprint(cases))
+	return r.running("stress", cases, "./grader", "stress", "tortoise", file, "--where", "m <= 6", "--cases",
+		fmt.Sprint(cases))
 }
 
 // shellLoop is the usual way, at its best: the generator, the reference and the solution are all native.
@@ -110,7 +114,8 @@ func (r rig) shellLoop(times int, program string) way {
 func BenchmarkStress(b *testing.B) {
 	b.Run("cpp", func(b *testing.B) {
 		r := newRig(b)
-		r.rates(r.spawning("bare", 3000, "./table"), r.stressing(10_000, r.solutions+"AC__table.cpp"), r.shellLoop(100, "./table"))
+		r.rates(r.spawning("bare", 3000, "./table"), r.stressing(10_000, r.solutions+"AC__table.cpp"),
+			r.shellLoop(100, "./table"))
 	})
 	b.Run("python", func(b *testing.B) {
 		judgetest.Need(b, "python")
@@ -124,7 +129,8 @@ func BenchmarkMemoryOverAMillionCases(b *testing.B) {
 	r := newRig(b)
 	for b.Loop() {
 		for _, cases := range []string{"100000", "1000000"} {
-			b.ReportMetric(r.peakMiB("./grader", "stress", "tortoise", "table", "--where", "m <= 6", "--cases", cases), cases+"-cases-MiB")
+			b.ReportMetric(r.peakMiB("./grader", "stress", "tortoise", "table", "--where", "m <= 6", "--cases", cases),
+				cases+"-cases-MiB")
 		}
 	}
 }
@@ -133,7 +139,8 @@ func BenchmarkMemoryOverAMillionCases(b *testing.B) {
 // The program does a fixed amount of work, measured beforehand on an idle machine.
 func BenchmarkSteadyTiming(b *testing.B) {
 	r := newRig(b)
-	const work = "#include <stdio.h>\nint main() { unsigned long n, x = 1; scanf(\"%lu\", &n); while (n--) x = x * x + n; return x == 42; }"
+	const work = "#include <stdio.h>\n" +
+		"int main() { unsigned long n, x = 1; scanf(\"%lu\", &n); while (n--) x = x * x + n; return x == 42; }"
 	r.write("work.c", []byte(work))
 	r.write("steps", []byte("200000000"))
 	r.run("gcc", "-O2", "-o", "work", "work.c")
@@ -141,7 +148,9 @@ func BenchmarkSteadyTiming(b *testing.B) {
 	const limit = 0.5
 	for verdict, share := range map[string]float64{"AC": 0.8, "TLE": 1.25} {
 		r.fixedProblem(verdict, 100, fmt.Appendf(nil, "%.0f", perSecond*limit*share), nil)
-		out, _ := r.command("./grader", "check", verdict, "work.c", "--all", "--json", fmt.Sprintf("--time-limit=%vs", limit)).Output()
-		b.ReportMetric(float64(bytes.Count(out, []byte(`"verdict":"`+verdict+`","cpu_ms"`))), fmt.Sprintf("%s-at-%v", verdict, share))
+		out, _ := r.command("./grader", "check", verdict, "work.c", "--all", "--json",
+			fmt.Sprintf("--time-limit=%vs", limit)).Output()
+		b.ReportMetric(float64(bytes.Count(out, []byte(`"verdict":"`+verdict+`","cpu_ms"`))),
+			fmt.Sprintf("%s-at-%v", verdict, share))
 	}
 }

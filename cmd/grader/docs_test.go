@@ -24,7 +24,8 @@ func TestGuides(t *testing.T) {
 			t.Fatal(err)
 		}
 		script, files := "need cpp python\n", ""
-		for i, block := range regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```").FindAllStringSubmatch(string(page), -1) {
+		blocks := regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```")
+		for i, block := range blocks.FindAllStringSubmatch(string(page), -1) {
 			if kind, name, body := block[1], block[2], block[3]; name != "" {
 				script += fmt.Sprintf("cp block%d %s\n", i, name)
 				files += fmt.Sprintf("-- block%d --\n%s", i, body)

@@ -17,7 +17,9 @@ func (a *app) doctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			d := j.Diagnose(cmd.Context(), a.NoSandbox, func(l *language.Language) { a.err.status("trying %s", l.Name) })
+			d := j.Diagnose(cmd.Context(), a.NoSandbox, func(l *language.Language) {
+				a.err.status("trying %s", l.Name)
+			})
 			a.err.clearProgress()
 			if err := cmd.Context().Err(); err != nil {
 				return err

@@ -44,7 +44,8 @@ func (a *app) genCommand() *cobra.Command {
 		if !cmd.Flags().Changed("size") {
 			size = rand.New(rand.NewPCG(a.seed, 0)).Float64()
 		} else if !(0 <= size && size <= 1) {
-			return text.Faultf("--size is %v", size).WithHint("give a number from 0, the tiniest, to 1, the full bounds")
+			return text.Faultf("--size is %v", size).
+				WithHint("give a number from 0, the tiniest, to 1, the full bounds")
 		}
 		r := run.NewRunner()
 		defer r.Close()

@@ -28,18 +28,21 @@ type folderGrader struct {
 func (a *app) gradeCommand() *cobra.Command {
 	g := &folderGrader{app: a}
 	cmd := &cobra.Command{
-		Use:     "grade DIR",
-		Short:   "Grade a folder of contestants",
-		Long:    "Grade DIR/PERSON/TASK.cpp and DIR/PERSON/TASK/TASK.cpp, or a LemonLime contest's folder. An interrupted run resumes.",
-		Example: "  grader grade source --problems tortoise,minesweeper --file-io --html results.html\n  grader grade day1",
-		Args:    arguments(1, 1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return g.run(cmd.Context(), args[0]) },
+		Use:   "grade DIR",
+		Short: "Grade a folder of contestants",
+		Long: "Grade DIR/PERSON/TASK.cpp and DIR/PERSON/TASK/TASK.cpp, or a LemonLime contest's folder. " +
+			"An interrupted run resumes.",
+		Example: "  grader grade source --problems tortoise,minesweeper --file-io --html results.html\n" +
+			"  grader grade day1",
+		Args: arguments(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return g.run(cmd.Context(), args[0]) },
 	}
 	a.problemFlags(cmd)
 	a.jsonFlag(cmd)
 	flags := cmd.Flags()
 	a.jobsFlag(cmd)
-	flags.StringSliceVar(&g.problems, "problems", nil, "the `PROBLEMS`, with commas between (default: the LemonLime contest's, or those in judge.toml)")
+	flags.StringSliceVar(&g.problems, "problems", nil,
+		"the `PROBLEMS`, with commas between (default: the LemonLime contest's, or those in judge.toml)")
 	flags.StringVar(&g.csv, "csv", "", "write the scores to this CSV `FILE`")
 	flags.StringVar(&g.html, "html", "", "write a report to this HTML `FILE`")
 	return cmd
@@ -81,7 +84,8 @@ func (g *folderGrader) run(ctx context.Context, dir string) error {
 		return err
 	}
 	status := g.remark(f)
-	return cmp.Or(saveReport(g.csv, func(w io.Writer) error { return sheet.Write(w, f.Table()) }), saveReport(g.html, f.WriteHTML), status)
+	writeCSV := func(w io.Writer) error { return sheet.Write(w, f.Table()) }
+	return cmp.Or(saveReport(g.csv, writeCSV), saveReport(g.html, f.WriteHTML), status)
 }
 
 func (g *folderGrader) openFolder(ctx context.Context, dir string) (*folder.Folder, error) {
@@ -143,7 +147,8 @@ func (g *folderGrader) remark(f *folder.Folder) (status error) {
 		var rows [][]cell
 		for i, u := range f.Unplaced {
 			if rest := len(f.Unplaced) - i; u.Reason == folder.Spare && i >= 10 && rest > 1 {
-				rows = append(rows, []cell{left(strconv.Itoa(rest) + " more"), left("they are test data or compiled programs; --html lists them")})
+				rows = append(rows, []cell{left(strconv.Itoa(rest) + " more"),
+					left("they are test data or compiled programs; --html lists them")})
 				break
 			}
 			rows = append(rows, []cell{left(u.File), left(u.Reason)})
@@ -151,7 +156,8 @@ func (g *folderGrader) remark(f *folder.Folder) (status error) {
 		s.table("  ", rows)
 	}
 	if n := f.UsingFiles(); n > 0 {
-		s.printf("%s %s may use files, as in NOIP; if the rules asked for that, add --file-io\n", s.bold("hint:"), plural(n, "failed source"))
+		s.printf("%s %s may use files, as in NOIP; if the rules asked for that, add --file-io\n", s.bold("hint:"),
+			plural(n, "failed source"))
 	}
 	for _, p := range f.People {
 		for _, w := range p.Works {

@@ -8,7 +8,8 @@ import (
 )
 
 func TestInterruptedGradingResumes(t *testing.T) {
-	const stuck = "#include <sys/prctl.h>\n#include <unistd.h>\nint main() { prctl(PR_SET_NAME, \"stuck\"); sleep(600); }"
+	const stuck = "#include <sys/prctl.h>\n#include <unistd.h>\n" +
+		"int main() { prctl(PR_SET_NAME, \"stuck\"); sleep(600); }"
 	for name, c := range map[string]struct {
 		signal   syscall.Signal
 		code     string // that ann and bob hand in
@@ -17,11 +18,15 @@ func TestInterruptedGradingResumes(t *testing.T) {
 		resumes  bool
 		verdicts string
 	}{
-		"interrupted":     {signal: syscall.SIGINT, code: rightSum, resumes: true, verdicts: "AC"},
-		"killed":          {signal: syscall.SIGKILL, code: "?", resumes: true, verdicts: "CE"},
-		"changed sources": {signal: syscall.SIGINT, code: rightSum, changes: map[string]string{"in/ann/sum.c": wrongSum, "in/bob/sum.c": wrongSum}, verdicts: "WA"},
-		"changed test":    {signal: syscall.SIGINT, code: rightSum, changes: map[string]string{"sum/tests/2.ans": "77\n"}, verdicts: "WA"},
-		"changed flags":   {signal: syscall.SIGINT, code: rightSum, flag: "--file-io", verdicts: "WA"},
+		"interrupted": {signal: syscall.SIGINT, code: rightSum, resumes: true, verdicts: "AC"},
+		"killed":      {signal: syscall.SIGKILL, code: "?", resumes: true, verdicts: "CE"},
+		"changed sources": {signal: syscall.SIGINT, code: rightSum, changes: map[string]string{
+			"in/ann/sum.c": wrongSum, "in/bob/sum.c": wrongSum,
+		}, verdicts: "WA"},
+		"changed test": {signal: syscall.SIGINT, code: rightSum, changes: map[string]string{
+			"sum/tests/2.ans": "77\n",
+		}, verdicts: "WA"},
+		"changed flags": {signal: syscall.SIGINT, code: rightSum, flag: "--file-io", verdicts: "WA"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t, "")
@@ -33,7 +38,8 @@ func TestInterruptedGradingResumes(t *testing.T) {
 			s.process = s.grader(args...)
 			s.must(s.process.Start())
 			eventually(t, "cat's program runs", func() bool {
-				return strings.Contains(fmt.Sprint(descendants(fmt.Sprint(s.process.Process.Pid), map[string]string{})), ":stuck")
+				return strings.Contains(fmt.Sprint(descendants(fmt.Sprint(s.process.Process.Pid), map[string]string{})),
+					":stuck")
 			})
 			s.stop(c.signal)
 
@@ -48,7 +54,8 @@ func TestInterruptedGradingResumes(t *testing.T) {
 			for _, resumes := range []bool{c.resumes, false} {
 				out, err := s.grader(args...).CombinedOutput()
 				table := strings.Join(strings.Fields(string(out)), " ")
-				if err != nil || strings.Contains(table, "resumed") != resumes || !strings.Contains(table, c.verdicts+" 1 bob") || strings.Count(table, c.verdicts) < 2 {
+				if err != nil || strings.Contains(table, "resumed") != resumes ||
+					!strings.Contains(table, c.verdicts+" 1 bob") || strings.Count(table, c.verdicts) < 2 {
 					t.Errorf("%v\n%s", err, out)
 				}
 			}

@@ -53,7 +53,8 @@ flags = "%s"
 					os.Mkdir(dir+"/tmp", 0o700)
 					os.WriteFile(dir+"/judge.toml", fmt.Appendf(nil, config, pause, off), 0o600)
 					os.WriteFile(dir+"/p.c", []byte("#include <unistd.h>\nint main() { sleep(600); }"), 0o600)
-					grader := exec.Command("grader", "check", sum, "p.c", "--lang=slow", "--time-limit=5m", "--config=judge.toml")
+					grader := exec.Command("grader", "check", sum, "p.c", "--lang=slow", "--time-limit=5m",
+						"--config=judge.toml")
 					grader.Dir, grader.Env = dir, append(os.Environ(), "XDG_CACHE_HOME="+dir, "TMPDIR="+dir+"/tmp")
 					if err := grader.Start(); err != nil {
 						t.Fatal(err)

@@ -20,7 +20,9 @@ func (a *app) listCommand() *cobra.Command {
 			}
 			var rows [][]cell
 			for _, e := range entries {
-				rows = append(rows, []cell{{text: e.Name, paint: a.out.bold}, left(e.Title), left(strings.Join(e.Aliases, ", "))})
+				rows = append(rows, []cell{
+					{text: e.Name, paint: a.out.bold}, left(e.Title), left(strings.Join(e.Aliases, ", ")),
+				})
 			}
 			a.out.table("", rows)
 			return nil

@@ -40,7 +40,8 @@ func TestListen(t *testing.T) {
 		}
 	}
 	page := func(url string) string {
-		return `{"name": "A. Sum", "url": "` + url + `", "batch": {"size": 3}, "tests": [{"input": "1 2\n", "output": "3\n"}]}`
+		return `{"name": "A. Sum", "url": "` + url +
+			`", "batch": {"size": 3}, "tests": [{"input": "1 2\n", "output": "3\n"}]}`
 	}
 	const extension = "moz-extension://abc"
 	post(http.StatusForbidden, "localhost", "https://page.test", page("x"))

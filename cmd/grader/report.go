@@ -43,7 +43,9 @@ func newResultJSON(file string, r verdict.Result) resultJSON {
 	}
 	ms := func(d time.Duration) int64 { return d.Round(time.Millisecond).Milliseconds() }
 	for _, c := range r.Cases {
-		j.Cases = append(j.Cases, caseJSON{c.Name, c.Verdict, ms(c.CPU), ms(c.Wall), int64(c.Memory / text.KiB), c.Reason.String()})
+		j.Cases = append(j.Cases, caseJSON{
+			c.Name, c.Verdict, ms(c.CPU), ms(c.Wall), int64(c.Memory / text.KiB), c.Reason.String(),
+		})
 	}
 	return j
 }
@@ -72,20 +74,25 @@ func (s *screen) result(p *problem.Problem, file string, r verdict.Result, verbo
 		passed          int
 	)
 	for _, c := range r.Cases {
-		if cpu, memory = max(cpu, c.CPU), max(memory, c.Memory); c.Verdict == verdict.AC {
+		cpu, memory = max(cpu, c.CPU), max(memory, c.Memory)
+		if c.Verdict == verdict.AC {
 			passed++
 		}
 		if verbose || c.Verdict != verdict.AC {
-			tests = append(tests, []cell{left(c.Name), s.verdictCell(c.Verdict), right(duration(c.CPU)), right(c.Memory.String()), left(c.Reason.String())})
+			tests = append(tests, []cell{left(c.Name), s.verdictCell(c.Verdict), right(duration(c.CPU)),
+				right(c.Memory.String()), left(c.Reason.String())})
 		}
 	}
 	summary := fmt.Sprintf("%d of %s passed", passed, plural(r.Tests, "test"))
 	if skipped := r.Tests - len(r.Cases); skipped > 0 {
 		summary += fmt.Sprintf(", %d skipped", skipped)
 	}
-	s.printf("%s; time %s of %s, memory %v of %v\n", summary, duration(cpu), duration(r.TimeLimit), memory, r.MemoryLimit)
+	s.printf("%s; time %s of %s, memory %v of %v\n", summary, duration(cpu), duration(r.TimeLimit), memory,
+		r.MemoryLimit)
 	for i, t := range r.Subtasks {
-		subtasks = append(subtasks, []cell{left(fmt.Sprint("subtask ", i+1)), s.verdictCell(t.Verdict), right(outOf(t.Score, t.Max))})
+		subtasks = append(subtasks, []cell{
+			left(fmt.Sprint("subtask ", i+1)), s.verdictCell(t.Verdict), right(outOf(t.Score, t.Max)),
+		})
 	}
 	if len(subtasks) > 1 {
 		s.table("  ", subtasks)
@@ -101,7 +108,8 @@ func (s *screen) failure(heading string, c verdict.Case) {
 	if s.block(heading, c.Input); c.Input == "" {
 		s.printf("%s: empty\n", s.bold(heading))
 	}
-	if c.Verdict == verdict.WA && (strings.Count(strings.TrimSpace(c.Expected+c.Output), "\n") > 1 || c.Reason.Code != verdict.Differs) {
+	long := strings.Count(strings.TrimSpace(c.Expected+c.Output), "\n") > 1
+	if c.Verdict == verdict.WA && (long || c.Reason.Code != verdict.Differs) {
 		s.block("expected", c.Expected)
 		s.block("got", c.Output)
 	}
@@ -124,14 +132,16 @@ func (a *app) counterexample(found *stress.Counterexample, program, origin strin
 	a.err.clearProgress()
 	heading := fmt.Sprintf("failing input (%s)", origin)
 	if found.Tokens < found.TokensFound {
-		heading = fmt.Sprintf("smallest failing input (from %s, %d tokens to %d)", origin, found.TokensFound, found.Tokens)
+		heading = fmt.Sprintf("smallest failing input (from %s, %d tokens to %d)", origin, found.TokensFound,
+			found.Tokens)
 	}
 	if file = a.saveCounterexample(found, program); file != "" {
 		heading += ", saved as " + printable(file)
 	}
 	a.out.failure(heading, found.Case)
 	if found.Flaky {
-		a.out.printf("%s it does not always fail on this input; look for uninitialised memory, randomness or the clock\n", a.out.warn("flaky:"))
+		const advice = "look for uninitialised memory, randomness or the clock"
+		a.out.printf("%s it does not always fail on this input; %s\n", a.out.warn("flaky:"), advice)
 	}
 	return file
 }

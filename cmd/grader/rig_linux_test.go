@@ -94,7 +94,9 @@ func (r rig) running(name string, times int, args ...string) way {
 
 // spawning runs a program on the tiny case with a worker on each core.
 func (r rig) spawning(name string, times int, program ...string) way {
-	return r.running(name, times, append([]string{"./spawn", strconv.Itoa(runtime.NumCPU()), strconv.Itoa(times), "tiny.in"}, program...)...)
+	return r.running(name, times, append([]string{
+		"./spawn", strconv.Itoa(runtime.NumCPU()), strconv.Itoa(times), "tiny.in",
+	}, program...)...)
 }
 
 // race takes the ways in turn, once to warm up and five times to count, and

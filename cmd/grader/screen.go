@@ -155,7 +155,8 @@ func (s *screen) underline(line string, start, end int) {
 	start = min(max(start, 0), len(line))
 	end = min(max(end, start), len(line))
 	width := func(text string) int { return runewidth.StringWidth(printable(text)) }
-	s.printf("    %s\n    %s%s\n", printable(line), strings.Repeat(" ", width(line[:start])), s.bad(strings.Repeat("^", max(1, width(line[start:end])))))
+	indent, marks := strings.Repeat(" ", width(line[:start])), strings.Repeat("^", max(1, width(line[start:end])))
+	s.printf("    %s\n    %s%s\n", printable(line), indent, s.bad(marks))
 }
 
 // A cell is a table entry, which is painted after it has been measured.

@@ -27,13 +27,15 @@ func (a *app) showCommand() *cobra.Command {
 	a.jsonFlag(cmd)
 	return a.onProblem(cmd, func(ctx context.Context, task *judge.Task, _ []string) error {
 		p := task.Problem
-		shown := statementJSON{Name: p.Name, Title: p.Title, TimeLimit: time.Duration(p.TimeLimit).Milliseconds(), MemoryLimit: int64(p.MemoryLimit / text.KiB)}
+		shown := statementJSON{Name: p.Name, Title: p.Title, TimeLimit: time.Duration(p.TimeLimit).Milliseconds(),
+			MemoryLimit: int64(p.MemoryLimit / text.KiB)}
 		var err error
 		if !editorial {
 			shown.Text = p.Statement(lang)
 			shown.Samples, err = task.Samples(ctx)
 		} else if shown.Text = p.Document("editorial", lang); shown.Text == "" {
-			err = text.Faultf("%s has no editorial", p.Name).WithHint("it would be editorial.md in the problem's folder")
+			err = text.Faultf("%s has no editorial", p.Name).
+				WithHint("it would be editorial.md in the problem's folder")
 		}
 		if err != nil {
 			return err
@@ -43,7 +45,8 @@ func (a *app) showCommand() *cobra.Command {
 		}
 		a.out.printf("%s  %v, %v\n\n", a.out.bold(printable(p.Title)), p.TimeLimit, p.MemoryLimit)
 		if file := p.StatementFile(lang); !editorial && file != "" && path.Ext(file) != ".md" {
-			a.out.printf("The statement is %s, which a contest shows and `grader import` writes out.\n", printable(file))
+			a.out.printf("The statement is %s, which a contest shows and `grader import` writes out.\n",
+				printable(file))
 		}
 		a.out.markdown(shown.Text)
 		input, output := "Sample input", "Sample output"
@@ -70,7 +73,8 @@ type statementJSON struct {
 
 // markdown shows a document without the marks that get in a reader's way.
 func (s *screen) markdown(document string) {
-	symbols := strings.NewReplacer(`\leq`, "≤", `\le`, "≤", `\geq`, "≥", `\ge`, "≥", `\ne`, "≠", `\times`, "×", `\cdot`, "·", `\dots`, "…", `\ldots`, "…", `\sum`, "Σ")
+	symbols := strings.NewReplacer(`\leq`, "≤", `\le`, "≤", `\geq`, "≥", `\ge`, "≥", `\ne`, "≠", `\times`, "×", `\cdot`,
+		"·", `\dots`, "…", `\ldots`, "…", `\sum`, "Σ")
 	for line := range strings.Lines(printable(strings.TrimSpace(document) + "\n")) {
 		line = markup.ReplaceFormulas(line, symbols.Replace)
 		if heading, ok := strings.CutPrefix(strings.TrimLeft(line, "#"), " "); ok && line[0] == '#' {

@@ -21,7 +21,8 @@ func (a *app) solveCommand() *cobra.Command {
 		if p := task.Problem; p.Interactor != nil {
 			return p.Faultf("an interactive problem has no fixed answer")
 		} else if p.Reference == "" {
-			return p.Faultf("the problem has no reference").WithHint(`add, for example, reference = "_solutions/AC__dp.cpp"`)
+			return p.Faultf("the problem has no reference").
+				WithHint(`add, for example, reference = "_solutions/AC__dp.cpp"`)
 		}
 		in, err := a.legalInput(ctx, task, "-")
 		if err != nil {

@@ -42,13 +42,16 @@ func (a *app) stressCommand() *cobra.Command {
 	a.jsonFlag(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&s.options.Cases, "cases", 0, "stop after `N` cases")
-	flags.Func("time", "stop after this `TIME` (default 10s, unless --cases is given)", into((*text.Duration)(&s.options.Time)))
+	flags.Func("time", "stop after this `TIME` (default 10s, unless --cases is given)",
+		into((*text.Duration)(&s.options.Time)))
 	flags.StringArrayVar(&s.options.Where, "where", nil, "add a `CONSTRAINT` on the input; may be repeated")
 	flags.StringVar(&a.overrides.Reference, "ref", "", "take the right answers from this `FILE`, such as a brute force")
 	flags.StringVar(&a.overrides.Format, "input", "", "the input's `FORMAT`, such as 'n; a[n]'")
-	flags.StringVar(&s.options.Generator, "gen", "", "take the cases from this `FILE`, which gets a seed as its argument")
+	flags.StringVar(&s.options.Generator, "gen", "",
+		"take the cases from this `FILE`, which gets a seed as its argument")
 	flags.StringVar(&s.replay, "replay", "", "judge only the input in this `FILE`")
-	flags.Float64Var(&a.overrides.Tolerance, "tolerance", 0, "accept real numbers within this absolute or relative `ERROR`")
+	flags.Float64Var(&a.overrides.Tolerance, "tolerance", 0,
+		"accept real numbers within this absolute or relative `ERROR`")
 	return cmd
 }
 
@@ -79,7 +82,10 @@ func (s *stressTest) search(ctx context.Context, task *judge.Task, file string) 
 	if err != nil {
 		return none, err
 	}
-	for _, name := range listed([]string{s.overrides.Reference, s.options.Generator}) {
+	for _, name := range []string{s.overrides.Reference, s.options.Generator} {
+		if name == "" {
+			continue
+		}
 		own, err := language.ReadSource(ctx, name)
 		if err != nil {
 			return none, err
@@ -117,7 +123,8 @@ type counterexampleJSON struct {
 }
 
 func (s *stressTest) report(ctx context.Context, p *problem.Problem, file string, r stress.Report, err error) error {
-	summary := stressJSON{Verdict: verdict.AC, Cases: r.Cases, Distinct: r.Distinct, Seconds: r.Elapsed.Seconds(), Unanswered: r.Unanswered}
+	summary := stressJSON{Verdict: verdict.AC, Cases: r.Cases, Distinct: r.Distinct, Seconds: r.Elapsed.Seconds(),
+		Unanswered: r.Unanswered}
 	found := r.Counterexample
 	_, fault := errors.AsType[*text.Fault](err)
 	_, refused := errors.AsType[*language.CompileError](err)
@@ -128,13 +135,16 @@ func (s *stressTest) report(ctx context.Context, p *problem.Problem, file string
 	case refused:
 		summary.Verdict, summary.Message, err = verdict.CE, err.Error(), rejected
 	case err != nil:
-		summary.Verdict, summary.Message, found = verdict.JE, err.Error(), nil
+		failure := verdict.Unjudged(err)
+		summary.Verdict, summary.Message, found = failure.Verdict, failure.Message, nil
 	case found != nil:
 		summary.Verdict, err = found.Verdict, rejected
 	}
 	if s.json {
 		if found != nil {
-			summary.Counterexample = &counterexampleJSON{string(found.Input), string(found.Answer), found.Output, found.Reason.String(), found.Flaky, s.replay}
+			summary.Counterexample = &counterexampleJSON{
+				string(found.Input), string(found.Answer), found.Output, found.Reason.String(), found.Flaky, s.replay,
+			}
 			if s.replay == "" {
 				summary.Counterexample.File = s.saveCounterexample(found, file)
 			}
@@ -149,7 +159,8 @@ func (s *stressTest) report(ctx context.Context, p *problem.Problem, file string
 		s.out.printf("%s\n", plural(r.Distinct, "different input"))
 	}
 	if r.Unanswered > 0 {
-		s.out.printf("the reference was too slow for %s, so the search kept to smaller ones\n", plural(r.Unanswered, "case"))
+		s.out.printf("the reference was too slow for %s, so the search kept to smaller ones\n",
+			plural(r.Unanswered, "case"))
 	}
 	if refused || found != nil {
 		s.out.printf("\n")

@@ -21,7 +21,9 @@ type validityJSON struct {
 
 func (a *app) validateCommand() *cobra.Command {
 	var strict bool
-	cmd := &cobra.Command{Use: "validate PROBLEM FILE...", Short: "Say whether inputs are legal", Args: arguments(2, -1)}
+	cmd := &cobra.Command{
+		Use: "validate PROBLEM FILE...", Short: "Say whether inputs are legal", Args: arguments(2, -1),
+	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "also demand single spaces, LF and a final newline")
 	a.runFlags(cmd)
 	a.jsonFlag(cmd)
@@ -58,7 +60,8 @@ func (a *app) showValidity(v validityJSON) error {
 	case !v.Valid:
 		a.out.printf("%s  %s  %s\n", printable(v.File), a.out.bad("INVALID"), printable(v.Message))
 	case len(v.Subtasks) > 0:
-		a.out.printf("%s  %s  in subtasks %s\n", printable(v.File), a.out.good("VALID"), strings.Trim(fmt.Sprint(v.Subtasks), "[]"))
+		a.out.printf("%s  %s  in subtasks %s\n", printable(v.File), a.out.good("VALID"),
+			strings.Trim(fmt.Sprint(v.Subtasks), "[]"))
 	default:
 		a.out.printf("%s  %s\n", printable(v.File), a.out.good("VALID"))
 	}

@@ -34,7 +34,8 @@ func (a *app) verifyCommand() *cobra.Command {
 	a.jsonFlag(cmd)
 	cmd.Flags().BoolVar(&v.all, "all", false, "run every solution on every test")
 	cmd.Flags().BoolVarP(&v.verbose, "verbose", "v", false, "give each test a row of its own")
-	cmd.Flags().BoolVar(&v.keep, "add-tests", false, "add to tests/ each input that stress finds against a wrong solution")
+	cmd.Flags().BoolVar(&v.keep, "add-tests", false,
+		"add to tests/ each input that stress finds against a wrong solution")
 	return a.onProblem(cmd, v.run)
 }
 
@@ -56,7 +57,9 @@ func (v *verification) run(ctx context.Context, task *judge.Task, _ []string) er
 	if v.keep && !p.Editable {
 		return text.Faultf("--add-tests needs a problem's own folder").WithHint("`grader import` makes one")
 	}
-	options := verify.Options{Seed: v.seed, StressTime: 10 * time.Second, Progress: func(step string) { v.err.status("%s  %s", p.Name, step) }}
+	options := verify.Options{Seed: v.seed, StressTime: 10 * time.Second, Progress: func(step string) {
+		v.err.status("%s  %s", p.Name, step)
+	}}
 	if v.all {
 		options.Depth = judge.Everything
 	}
@@ -84,7 +87,9 @@ func (v *verification) run(ctx context.Context, task *judge.Task, _ []string) er
 func newVerifyJSON(r *verify.Report) verifyJSON {
 	j := verifyJSON{Sound: r.Sound(), Findings: r.Findings, Solutions: []solutionJSON{}}
 	for _, s := range r.Solutions {
-		row := solutionJSON{resultJSON: newResultJSON(s.File, s.Result), Expected: s.Label.String(), Met: s.Met(s.Result)}
+		row := solutionJSON{
+			resultJSON: newResultJSON(s.File, s.Result), Expected: s.Label.String(), Met: s.Met(s.Result),
+		}
 		if s.Killer != nil {
 			row.Killer = new(string(s.Killer.Input))
 		}
@@ -99,7 +104,8 @@ func (v *verification) show(p *problem.Problem, r *verify.Report) {
 	if !r.Sound() {
 		state = s.bad("NOT SOUND")
 	}
-	s.printf("%s  %s  %s, %s\n\n", printable(p.Name), state, plural(len(r.Tests), "test"), plural(len(r.Solutions), "solution"))
+	s.printf("%s  %s  %s, %s\n\n", printable(p.Name), state, plural(len(r.Tests), "test"),
+		plural(len(r.Solutions), "solution"))
 	var rows [][]cell
 	grid := make([][]cell, len(r.Tests)+1)
 	grid[0] = []cell{{}}
@@ -112,7 +118,8 @@ func (v *verification) show(p *problem.Problem, r *verify.Report) {
 		verdicts := make([]verdict.Verdict, len(r.Tests))
 		grid[0] = append(grid[0], left(fmt.Sprint(n+1)))
 		for i, name := range r.Tests {
-			if verdicts[i] = cases[name]; n == 0 {
+			verdicts[i] = cases[name]
+			if n == 0 {
 				grid[i+1] = []cell{left(name)}
 			}
 			grid[i+1] = append(grid[i+1], s.verdictCell(verdicts[i]))

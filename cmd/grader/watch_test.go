@@ -24,7 +24,8 @@ func TestWatchJudgesEachSave(t *testing.T) {
 		}
 	}
 	save("print(0)")
-	grader := exec.CommandContext(t.Context(), "grader", "check", filepath.Join(judgetest.Root(t), "judge/testdata/verdicts/sum"), file, "--watch", "--json")
+	grader := exec.CommandContext(t.Context(), "grader", "check",
+		filepath.Join(judgetest.Root(t), "judge/testdata/verdicts/sum"), file, "--watch", "--json")
 	grader.Env = append(os.Environ(), "XDG_CACHE_HOME="+judgetest.CacheDir())
 	out, err := grader.StdoutPipe()
 	if err != nil {

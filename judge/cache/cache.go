@@ -9,7 +9,6 @@
 package cache
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -187,7 +186,7 @@ func (c Cache) trim() {
 			entries = append(entries, info)
 		}
 	}
-	slices.SortFunc(entries, func(a, b fs.FileInfo) int { return cmp.Compare(b.ModTime().UnixNano(), a.ModTime().UnixNano()) })
+	slices.SortFunc(entries, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	room := c.Limit - c.Limit/16
 	for _, entry := range entries {
 		home := filepath.Join(c.Dir, entry.Name())

@@ -157,7 +157,8 @@ func (r reply) icpc() (credit float64, message string, err error) {
 	if err != nil {
 		return 0, "", r.invalid("its score %q is not a number", written)
 	}
-	if credit = score / full; 1-1e-9 < credit && credit < 1+1e-9 {
+	credit = score / full
+	if 1-1e-9 < credit && credit < 1+1e-9 {
 		credit = 1
 	}
 	return credit, cmp.Or(message, "score "+written), nil

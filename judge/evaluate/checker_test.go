@@ -37,11 +37,13 @@ func TestCheckers(t *testing.T) {
 		note                       string
 	}{
 		{"files", "testlib", "c", sh + `[ "$(cat $1 $2 $3)" = "$(printf 'in\nout\nans')" ]`, verdict.AC, 100, ""},
-		{"wrong", "testlib", "c", sh + "echo 'wrong answer Assertion 1 failed' >&2; exit 1", verdict.WA, 0, "wrong answer"},
+		{"wrong", "testlib", "c", sh + "echo 'wrong answer Assertion 1 failed' >&2; exit 1", verdict.WA, 0,
+			"wrong answer"},
 		{"format", "testlib", "c", sh + "exit 2", verdict.WA, 0, "rejects"},
 		{"fail", "testlib", "c", sh + "echo FAIL bad answer >&2; exit 3", verdict.JE, 0, "FAIL bad answer"},
 		{"fraction", "testlib", "c", sh + "echo points 0.25 >&2; exit 7", verdict.WA, 25, "points"},
-		{"above a whole", "testlib", "c", sh + "echo points 2 >&2; exit 7", verdict.JE, 0, `checker.points = "percent"`},
+		{"above a whole", "testlib", "c", sh + "echo points 2 >&2; exit 7", verdict.JE, 0,
+			`checker.points = "percent"`},
 		{"all points", "testlib", "c", sh + "echo points 1 >&2; exit 7", verdict.AC, 100, ""},
 		{"nan points", "testlib", "c", sh + "echo points nan >&2; exit 7", verdict.JE, 0, "score"},
 		{"nothing with status 0", "testlib", "c", sh + "echo 'partially correct (0)' >&2", verdict.WA, 0, "partially"},
@@ -52,7 +54,8 @@ func TestCheckers(t *testing.T) {
 		{"syntax", "testlib", "c.py", "int(", verdict.JE, 0, "does not compile"},
 		{"hang", "testlib", "c", sh + "sleep 600", verdict.JE, 0, "still waiting"},
 
-		{"files", "icpc", "c", sh + `[ "$(cat $1 - $2)$4" = "$(printf 'in\nout\nans')extra" ] && exit 42`, verdict.AC, 100, ""},
+		{"files", "icpc", "c", sh + `[ "$(cat $1 - $2)$4" = "$(printf 'in\nout\nans')extra" ] && exit 42`, verdict.AC,
+			100, ""},
 		{"wrong", "icpc", "c", sh + "echo too big >$3judgemessage.txt; exit 43", verdict.WA, 0, "too big"},
 		{"status 0", "icpc", "c", sh + "exit 0", verdict.JE, 0, "neither 42 nor 43"},
 		{"multiplier", "icpc", "c", sh + "echo 0.5 >$3score_multiplier.txt; exit 42", verdict.WA, 50, ""},
@@ -63,8 +66,9 @@ func TestCheckers(t *testing.T) {
 			t.Parallel()
 			judgetest.Code(t, c.file, c.code)
 			task := judgetest.Task(t, map[string]string{
-				"problem.toml": judgetest.Limits + "[checker]\nargs = ['extra']\nprogram = '" + c.file + "'\nprotocol = '" + c.protocol + "'",
-				c.file:         c.code, "tests/1.in": "in\n", "tests/1.ans": "ans\n",
+				"problem.toml": judgetest.Limits + "[checker]\nargs = ['extra']\nprogram = '" + c.file +
+					"'\nprotocol = '" + c.protocol + "'",
+				c.file: c.code, "tests/1.in": "in\n", "tests/1.ans": "ans\n",
 			})
 			got, score, note := outcome(t, task, sh+"echo out")
 			if got != c.verdict || score != c.score || !strings.Contains(note, c.note) {
@@ -110,12 +114,14 @@ func TestJuryPrograms(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			task := judgetest.Task(t, map[string]string{
-				"problem.toml": judgetest.Limits + "reference = 'ref'\nvalidator = 'val'\n[[generators]]\nprogram = 'gen'\nargs = ['1']\ncount = 3\n" +
+				"problem.toml": judgetest.Limits +
+					"reference = 'ref'\nvalidator = 'val'\n[[generators]]\nprogram = 'gen'\nargs = ['1']\ncount = 3\n" +
 					"[input]\nformat = 'n'\nconstraints = ['1 <= n <= 100']",
 				"gen": sh + c.generator, "ref": sh + c.reference, "val": sh + c.validator,
 			})
 			// This solution fails on the inputs that the validator rules out.
-			if got, _, note := outcome(t, task, sh+"read n; [ $n -le 50 ] && echo $n"); got != c.verdict || !strings.Contains(note, c.note) {
+			got, _, note := outcome(t, task, sh+"read n; [ $n -le 50 ] && echo $n")
+			if got != c.verdict || !strings.Contains(note, c.note) {
 				t.Errorf("got %v %q, want %v with %q", got, note, c.verdict, c.note)
 			}
 		})
@@ -166,7 +172,8 @@ int main() { `
 				limit = "10ms"
 			}
 			task := judgetest.Task(t, map[string]string{
-				"problem.toml": "time_limit = '" + limit + "'\nmemory_limit = '64MiB'\n[interactor]\nprogram = 'i.c'", "i.c": interactor, "tests/1.in": "",
+				"problem.toml": "time_limit = '" + limit +
+					"'\nmemory_limit = '64MiB'\n[interactor]\nprogram = 'i.c'", "i.c": interactor, "tests/1.in": "",
 			})
 			program, err := task.Build(t.Context(), source)
 			if err != nil {

@@ -23,7 +23,9 @@ import (
 //
 // This side keeps every end of both pipes open until its user has ended, so
 // that neither program meets a broken pipe or an early end of input.
-func (e *Evaluator) interact(ctx context.Context, r *run.Runner, solution run.Invocation, t Test) (verdict.Case, error) {
+func (e *Evaluator) interact(
+	ctx context.Context, r *run.Runner, solution run.Invocation, t Test,
+) (verdict.Case, error) {
 	p := e.problem
 	interactor, err := e.checkerInvocation(ctx, problem.Interacting, p.Interactor, t)
 	if err != nil {

@@ -80,13 +80,17 @@ func Root(t testing.TB) string {
 	return ""
 }
 
-// Published returns the path of other people's data, which is kept beside the
-// repository, and skips the test where it is absent.
+// Published returns the path of other people's data, which is kept beside the repository. It skips
+// the test where there is no such folder. Data that the folder lacks is [Missing].
 func Published(t testing.TB, name string) string {
 	t.Helper()
-	path := filepath.Join(Root(t), "../shared/published", name)
-	if _, err := os.Stat(path); err != nil {
+	shared := Root(t) + "/../shared"
+	if _, err := os.Stat(shared); err != nil {
 		t.Skipf("the published data %s is not beside the repository", name)
+	}
+	path, err := filepath.EvalSymlinks(shared + "/published/" + name)
+	if err != nil {
+		Missing(t, "the published data "+name)
 	}
 	return path
 }

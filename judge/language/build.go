@@ -73,7 +73,8 @@ func (b *Builder) Build(ctx context.Context, s Source, hidden ...string) (*Progr
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{Language: l, Name: s.Name, Sanitized: s.Sanitize && l.Sanitize != "", builder: b, toolchain: t, hidden: hidden, source: l.Source}
+	p := &Program{Language: l, Name: s.Name, builder: b, toolchain: t, hidden: hidden, source: l.Source}
+	p.Sanitized = s.Sanitize && l.Sanitize != ""
 	code := l.compilerText(s)
 	if strings.Contains(l.Source, "$CLASS") {
 		var class string

@@ -76,7 +76,8 @@ func NewTable(own Table) (Table, error) {
 		l := table[id]
 		for like, steps := l.Like, 0; like != "" && steps < len(table); like, steps = table[like].Like, steps+1 {
 			if table[like] == nil {
-				return nil, text.Faultf("languages.%s.like: unknown language %q", id, like).WithHint("%s", table.choices())
+				return nil, text.Faultf("languages.%s.like: unknown language %q", id, like).
+					WithHint("%s", table.choices())
 			}
 			l.inherit(table[like])
 		}
@@ -107,7 +108,8 @@ func (l *Language) inherit(base *Language) {
 
 func (l *Language) check() error {
 	if len(l.Run) == 0 || l.Source == "" {
-		return text.Faultf("languages.%s: source and run are required", l.ID).WithHint(`or borrow them, as in like = "cpp"`)
+		return text.Faultf("languages.%s: source and run are required", l.ID).
+			WithHint(`or borrow them, as in like = "cpp"`)
 	}
 	if !(0 < l.TimeFactor && l.TimeFactor <= 100) {
 		return text.Faultf("languages.%s.time_factor: %v is not above 0 and at most 100", l.ID, l.TimeFactor)
@@ -128,7 +130,9 @@ func (t Table) claimExtensions(l *Language, listed []string) {
 	}
 	for _, other := range t {
 		if other != l {
-			other.Extensions = slices.DeleteFunc(slices.Clone(other.Extensions), func(e string) bool { return slices.Contains(listed, e) })
+			other.Extensions = slices.DeleteFunc(slices.Clone(other.Extensions), func(e string) bool {
+				return slices.Contains(listed, e)
+			})
 		}
 	}
 }

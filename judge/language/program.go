@@ -72,7 +72,9 @@ func (p *Program) Command(box *sandbox.Box, v Invocation) sandbox.Command {
 		return expanded
 	}
 	l := p.Language
-	c := sandbox.Command{Args: expand(l.Run), Env: append(p.toolchain.environment(box), expand(l.Env)...), Limits: v.Limits}
+	c := sandbox.Command{
+		Args: expand(l.Run), Env: append(p.toolchain.environment(box), expand(l.Env)...), Limits: v.Limits,
+	}
 	if v.Warm && len(l.Warm) > 0 {
 		c.Args, c.Copy = expand(l.Warm), sandbox.AtFirstRead
 	} else if v.Warm && l.Warm != nil {
@@ -81,13 +83,15 @@ func (p *Program) Command(box *sandbox.Box, v Invocation) sandbox.Command {
 	c.Args = append(c.Args, v.Args...)
 	if p.Sanitized {
 		// The leak check would trace the program, and leaks are no fault here.
-		c.Env = append(c.Env, "ASAN_OPTIONS=detect_leaks=0:handle_abort=1:quarantine_size_mb=16:print_legend=0", "UBSAN_OPTIONS=print_stacktrace=1")
+		c.Env = append(c.Env, "ASAN_OPTIONS=detect_leaks=0:handle_abort=1:quarantine_size_mb=16:print_legend=0",
+			"UBSAN_OPTIONS=print_stacktrace=1")
 	}
 	return c
 }
 
 func (t *Toolchain) environment(box *sandbox.Box) []string {
-	return []string{"PATH=" + filepath.Join(t.home, "/bin") + ":/usr/bin:/bin", "HOME=" + box.Path, "TMPDIR=" + box.Path, "LANG=C.UTF-8"}
+	return []string{"PATH=" + filepath.Join(t.home, "/bin") + ":/usr/bin:/bin", "HOME=" + box.Path,
+		"TMPDIR=" + box.Path, "LANG=C.UTF-8"}
 }
 
 // A Crash is what a failed program's standard error tells.

@@ -68,7 +68,8 @@ func endGBKComments(code []byte) (mended []byte) {
 // javaClasses returns the class that Java wants the file named after, and the
 // full name of the class to run.
 func javaClasses(code []byte) (file, main string) {
-	tokens := regexp.MustCompile(`//.*|(?s:/\*.*?\*/|""".*?""")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\pL\pN_$.]+|[{}(),;\[\]]`).FindAllString(string(code), -1)
+	const commentOrLiteral = `//.*|(?s:/\*.*?\*/|""".*?""")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`
+	tokens := regexp.MustCompile(commentOrLiteral+`|[\pL\pN_$.]+|[{}(),;\[\]]`).FindAllString(string(code), -1)
 	tokens = slices.DeleteFunc(tokens, func(t string) bool { return strings.ContainsAny(t[:1], `/"'`) })
 	var (
 		prefix, declared string

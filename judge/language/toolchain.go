@@ -80,7 +80,8 @@ func (t *Toolchain) find(ctx context.Context, l *Language) (err error) {
 	// The tool is called by its own name, which can matter (clang++ is a link
 	// to clang). Its home may be the user's, so only the usual parts are shown.
 	t.visible = append(t.visible, t.Tool, real)
-	for _, pattern := range append([]string{"$HOME/bin", "$HOME/lib", "$HOME/lib64", "$HOME/libexec", "$HOME/include", "$HOME/*-linux-gnu"}, l.Reads...) {
+	usual := []string{"$HOME/bin", "$HOME/lib", "$HOME/lib64", "$HOME/libexec", "$HOME/include", "$HOME/*-linux-gnu"}
+	for _, pattern := range append(usual, l.Reads...) {
 		paths, _ := filepath.Glob(strings.ReplaceAll(pattern, "$HOME", t.home))
 		t.visible = append(t.visible, paths...)
 	}
@@ -90,7 +91,8 @@ func (t *Toolchain) find(ctx context.Context, l *Language) (err error) {
 // isShim reports whether path is a script, or a link to a program of another
 // name, as version managers and virtual environments make.
 func isShim(path string) bool {
-	if real, err := filepath.EvalSymlinks(path); err == nil && !strings.HasPrefix(filepath.Base(real), filepath.Base(path)) {
+	real, err := filepath.EvalSymlinks(path)
+	if err == nil && !strings.HasPrefix(filepath.Base(real), filepath.Base(path)) {
 		return true
 	}
 	if _, err := os.Stat(filepath.Join(path, "../../pyvenv.cfg")); err == nil {

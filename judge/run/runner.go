@@ -106,7 +106,8 @@ func (r *Runner) Start(ctx context.Context, v Invocation) *Process {
 	key, box, err := r.open(v)
 	go func() {
 		defer close(p.Done)
-		if p.Err = err; err == nil {
+		p.Err = err
+		if err == nil {
 			p.Finished, p.Err = v.runIn(ctx, box, false, 0)
 		}
 	}()

@@ -59,7 +59,8 @@ func (h *helper) place(tid, core int) {
 		set.Zero()
 		set.Set(core)
 	}
-	unix.RawSyscall6(unix.SYS_SCHED_SETAFFINITY, uintptr(tid), unsafe.Sizeof(set), uintptr(unsafe.Pointer(&set)), 0, 0, h.key)
+	unix.RawSyscall6(unix.SYS_SCHED_SETAFFINITY, uintptr(tid), unsafe.Sizeof(set), uintptr(unsafe.Pointer(&set)), 0, 0,
+		h.key)
 }
 
 // moveTo places the helper and the original, from which programs inherit their place.

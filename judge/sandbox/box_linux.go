@@ -48,7 +48,8 @@ func (b *Box) Run(ctx context.Context, c Command) (Result, error) {
 	if err == nil {
 		r, err = b.wire.reply()
 	}
-	if b.wasQuick = time.Since(start) < quick; !stop() {
+	b.wasQuick = time.Since(start) < quick
+	if !stop() {
 		return Result{}, ctx.Err()
 	}
 	if err != nil {

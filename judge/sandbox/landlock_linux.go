@@ -40,7 +40,8 @@ func (h *helper) prepareLandlock() error {
 	// The first version knows the rights up to MAKE_SYM; the next two add one each.
 	known := uint64(unix.LANDLOCK_ACCESS_FS_MAKE_SYM)<<min(abi, 3) - 1
 	attr := unix.LandlockRulesetAttr{Handled_access_fs: known}
-	fd, _, errno := unix.RawSyscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
+	fd, _, errno := unix.RawSyscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)),
+		unsafe.Sizeof(attr), 0)
 	if errno != 0 {
 		return errno
 	}

@@ -32,7 +32,8 @@ func enterRoot(v view, space int64) error {
 	if err := mount("tmpfs", "/dev", "tmpfs", unix.MS_NOSUID, "mode=755"); err != nil {
 		return err
 	}
-	if err := errors.Join(os.Mkdir("/dev"+hostPath, 0o755), unix.PivotRoot("/dev", "/dev"+hostPath), os.Chdir("/")); err != nil {
+	const oldRoot = "/dev" + hostPath
+	if err := errors.Join(os.Mkdir(oldRoot, 0o755), unix.PivotRoot("/dev", oldRoot), os.Chdir("/")); err != nil {
 		return fmt.Errorf("pivot_root: %w", err)
 	}
 
@@ -108,7 +109,8 @@ func remountReadOnly() error {
 		}
 		// A user namespace may not clear these.
 		locked := uintptr(stat.Flags) & (unix.MS_NODEV | unix.MS_NOEXEC)
-		if err := mount("", path, "", unix.MS_REMOUNT|unix.MS_BIND|unix.MS_RDONLY|unix.MS_NOSUID|locked, ""); err != nil {
+		const readOnly = unix.MS_REMOUNT | unix.MS_BIND | unix.MS_RDONLY | unix.MS_NOSUID
+		if err := mount("", path, "", readOnly|locked, ""); err != nil {
 			return err
 		}
 	}

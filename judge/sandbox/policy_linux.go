@@ -51,7 +51,8 @@ func policy(key uint64, children bool) []rule {
 		on(allow, unix.SYS_PRLIMIT64).when(is(0, 0)),
 	}
 	// Not F_SETOWN and F_SETLEASE, which send signals, nor F_SETPIPE_SZ.
-	for _, command := range []uint32{unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL} {
+	harmless := []uint32{unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL}
+	for _, command := range harmless {
 		rules = append(rules, on(allow, unix.SYS_FCNTL).when(is(1, command)))
 	}
 	const fionread, fionbio, fionclex, fioclex = 0x541b, 0x5421, 0x5450, 0x5451
@@ -77,8 +78,8 @@ func policy(key uint64, children bool) []rule {
 			unix.SYS_DUP, unix.SYS_DUP3, unix.SYS_PIPE2, unix.SYS_FSTAT, unix.SYS_NEWFSTATAT, unix.SYS_STATX,
 			unix.SYS_STATFS, unix.SYS_FSTATFS, unix.SYS_FACCESSAT, unix.SYS_FACCESSAT2, unix.SYS_READLINKAT,
 			unix.SYS_GETDENTS64, unix.SYS_GETCWD, unix.SYS_CHDIR, unix.SYS_FCHDIR, unix.SYS_UNLINKAT,
-			unix.SYS_RENAMEAT, unix.SYS_FTRUNCATE, unix.SYS_FSYNC, unix.SYS_FDATASYNC, unix.SYS_FADVISE64, unix.SYS_FLOCK,
-			unix.SYS_RECVFROM, unix.SYS_RECVMSG,
+			unix.SYS_RENAMEAT, unix.SYS_FTRUNCATE, unix.SYS_FSYNC, unix.SYS_FDATASYNC, unix.SYS_FADVISE64,
+			unix.SYS_FLOCK, unix.SYS_RECVFROM, unix.SYS_RECVMSG,
 			// Waiting.
 			unix.SYS_PPOLL, unix.SYS_PSELECT6, unix.SYS_EPOLL_CREATE1, unix.SYS_EPOLL_CTL, unix.SYS_EPOLL_PWAIT,
 			unix.SYS_EVENTFD2, unix.SYS_FUTEX, unix.SYS_NANOSLEEP, unix.SYS_CLOCK_NANOSLEEP, unix.SYS_SCHED_YIELD,
@@ -88,7 +89,8 @@ func policy(key uint64, children bool) []rule {
 			unix.SYS_MINCORE, unix.SYS_MSYNC, unix.SYS_MEMBARRIER,
 			// Its own signals and timers.
 			unix.SYS_RT_SIGACTION, unix.SYS_RT_SIGPROCMASK, unix.SYS_RT_SIGRETURN, unix.SYS_RT_SIGPENDING,
-			unix.SYS_RT_SIGSUSPEND, unix.SYS_RT_SIGTIMEDWAIT, unix.SYS_SIGALTSTACK, unix.SYS_SETITIMER, unix.SYS_GETITIMER,
+			unix.SYS_RT_SIGSUSPEND, unix.SYS_RT_SIGTIMEDWAIT, unix.SYS_SIGALTSTACK,
+			unix.SYS_SETITIMER, unix.SYS_GETITIMER,
 			// Starting and ending.
 			unix.SYS_EXECVE, unix.SYS_EXIT, unix.SYS_EXIT_GROUP, unix.SYS_SET_TID_ADDRESS, unix.SYS_SET_ROBUST_LIST,
 			unix.SYS_RSEQ, unix.SYS_SETRLIMIT,

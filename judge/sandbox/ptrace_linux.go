@@ -17,7 +17,8 @@ func (h *helper) ptrace(request, tid int, data uintptr) {
 
 // query makes a request that reads or fills *data, and reports whether it worked.
 func query[T any](h *helper, request, tid int, address uintptr, data *T) bool {
-	_, _, errno := unix.RawSyscall6(unix.SYS_PTRACE, uintptr(request), uintptr(tid), address, uintptr(unsafe.Pointer(data)), 0, h.key)
+	_, _, errno := unix.RawSyscall6(unix.SYS_PTRACE, uintptr(request), uintptr(tid), address,
+		uintptr(unsafe.Pointer(data)), 0, h.key)
 	return errno == 0
 }
 
@@ -30,7 +31,9 @@ func (h *helper) registers(tid int) *registers {
 func (h *helper) setRegisters(tid int, r *registers) { h.moveRegisters(unix.PTRACE_SETREGSET, tid, r) }
 
 func (h *helper) moveRegisters(request, tid int, r *registers) {
-	query(h, request, tid, unix.NT_PRSTATUS, &unix.Iovec{Base: (*byte)(unsafe.Pointer(r)), Len: uint64(unsafe.Sizeof(*r))})
+	query(h, request, tid, unix.NT_PRSTATUS, &unix.Iovec{
+		Base: (*byte)(unsafe.Pointer(r)), Len: uint64(unsafe.Sizeof(*r)),
+	})
 }
 
 func (h *helper) eventMessage(tid int) (message uint64) {
@@ -61,7 +64,8 @@ func (h *helper) kill(pid int) {
 // wait returns the next event of a task, or of any if tid is -1. The timer
 // ends it with EINTR within a tick, so it need not involve Go's scheduler.
 func wait(tid int, status *unix.WaitStatus, usage *unix.Rusage) (int, unix.Errno) {
-	got, _, errno := unix.RawSyscall6(unix.SYS_WAIT4, uintptr(tid), uintptr(unsafe.Pointer(status)), unix.WALL, uintptr(unsafe.Pointer(usage)), 0, 0)
+	got, _, errno := unix.RawSyscall6(unix.SYS_WAIT4,
+		uintptr(tid), uintptr(unsafe.Pointer(status)), unix.WALL, uintptr(unsafe.Pointer(usage)), 0, 0)
 	return int(got), errno
 }
 

@@ -128,7 +128,8 @@ func TestHardLimitIsNamedWhereItMayBeTheCause(t *testing.T) {
 			r.ceilings[resource] = unix.RLIM_INFINITY
 		}
 		r.ceilings[c.resource] = 8 << 20
-		if err := r.machineFault(); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+		if err := r.machineFault(); (err == nil) != (c.want == "") || err != nil &&
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", name, err, c.want)
 		}
 	}

@@ -73,7 +73,8 @@ func (h *helper) spawn(r request, stdin, stdout int) (pid int, err error) {
 	if h.Record {
 		filter := assemble(recordingPolicy(uint64(h.key)), allow)
 		pinner.Pin(filter.Filter)
-		add("recording paths", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, pin(&pinner, filter))
+		add("recording paths", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW,
+			pin(&pinner, filter))
 	}
 	add("ptrace (is a debugger attached, or kernel.yama.ptrace_scope above 1?)", unix.SYS_PTRACE, unix.PTRACE_TRACEME)
 	if space := uint64(r.Limits.Memory); r.Limits.Reserved {

@@ -73,7 +73,8 @@ func (h *helper) run(req request) (Usage, error) {
 	} else {
 		r.resume(r.pid, status.StopSignal())
 	}
-	if r.follow(); h.original != nil {
+	r.follow()
+	if h.original != nil {
 		h.original.request = req
 		return h.runCopy()
 	}

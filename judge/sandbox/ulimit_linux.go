@@ -29,7 +29,8 @@ func liftLimits() {
 			wanted = max(limit.Max, 1<<16)
 		}
 		for _, ceiling := range []uint64{limit.Max, wanted} {
-			if limit.Max = ceiling; resource != unix.RLIMIT_STACK { // each run gets its own stack
+			limit.Max = ceiling
+			if resource != unix.RLIMIT_STACK { // each run gets its own stack
 				limit.Cur = ceiling
 			}
 			unix.Setrlimit(resource, &limit)
@@ -58,7 +59,8 @@ func (r *run) machineFault() error {
 	// Runtimes reserve far more addresses than they use.
 	addresses := 4<<30 + 4*r.limits.Memory
 	needs := map[int]int64{
-		unix.RLIMIT_AS: addresses, unix.RLIMIT_DATA: addresses, unix.RLIMIT_NOFILE: fewFiles, unix.RLIMIT_NPROC: 4 * MaxTasks,
+		unix.RLIMIT_AS: addresses, unix.RLIMIT_DATA: addresses,
+		unix.RLIMIT_NOFILE: fewFiles, unix.RLIMIT_NPROC: 4 * MaxTasks,
 	}
 	if r.StackOverflow {
 		needs[unix.RLIMIT_STACK] = r.limits.Memory

@@ -112,12 +112,13 @@ func (w *wire) Read(p []byte) (int, error) {
 	for {
 		data := unix.Iovec{Base: &p[0], Len: uint64(len(p))}
 		message := unix.Msghdr{Iov: &data, Iovlen: 1, Control: &w.control[0], Controllen: uint64(len(w.control))}
+		const call, flags = unix.SYS_RECVMSG, unix.MSG_CMSG_CLOEXEC
 		var n uintptr
 		var errno unix.Errno
 		if w.ticking {
-			n, _, errno = unix.RawSyscall(unix.SYS_RECVMSG, uintptr(w.fd), uintptr(unsafe.Pointer(&message)), unix.MSG_CMSG_CLOEXEC)
+			n, _, errno = unix.RawSyscall(call, uintptr(w.fd), uintptr(unsafe.Pointer(&message)), flags)
 		} else {
-			n, _, errno = unix.Syscall(unix.SYS_RECVMSG, uintptr(w.fd), uintptr(unsafe.Pointer(&message)), unix.MSG_CMSG_CLOEXEC)
+			n, _, errno = unix.Syscall(call, uintptr(w.fd), uintptr(unsafe.Pointer(&message)), flags)
 		}
 		switch {
 		case errno == unix.EINTR:

@@ -47,7 +47,8 @@ func (s *search) checkVariety() error {
 			return nil
 		}
 	}
-	fault := text.Faultf("only %d of the %d cases were different, which is too few to pass on", s.Distinct, s.Report.Cases)
+	fault := text.Faultf("only %d of the %d cases were different, which is too few to pass on", s.Distinct,
+		s.Report.Cases)
 	if s.generator == nil || s.Generator != "" {
 		return fault.WithHint("the generator must print a case that follows from its argument, the seed; " +
 			"if these are all the legal inputs, show that with --input and --where")

@@ -56,7 +56,8 @@ func (s *search) schedule(yield func(trial) bool) {
 			}
 			if index%2 == 0 && len(boundaries) > 0 && s.ceiling == 1 {
 				t := s.described(1, boundaries[0].Make)
-				if t.boundary, boundaries = true, boundaries[1:]; !yield(t) {
+				t.boundary, boundaries = true, boundaries[1:]
+				if !yield(t) {
 					return
 				}
 			}

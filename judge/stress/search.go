@@ -39,7 +39,8 @@ func (t *tester) find(ctx context.Context) (Report, error) {
 	case s.Report.Cases == 0 && s.timeout != nil:
 		return s.Report, s.timeout
 	case s.Report.Cases == 0:
-		return s.Report, t.task.Problem.Faultf("no case was judged").WithHint("allow more --time, or check that the validator accepts what is generated")
+		return s.Report, t.task.Problem.Faultf("no case was judged").
+			WithHint("allow more --time, or check that the validator accepts what is generated")
 	}
 	return s.Report, s.checkVariety()
 }
@@ -88,7 +89,8 @@ type search struct {
 func (s *search) take() (trial, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.taken > s.first || s.Options.Cases > 0 && (s.taken-s.skipped >= s.Options.Cases || s.skipped > 100*s.Options.Cases) {
+	most := s.Options.Cases
+	if s.taken > s.first || most > 0 && (s.taken-s.skipped >= most || s.skipped > 100*most) {
 		return trial{}, false
 	}
 	t, ok := s.pull()

@@ -55,7 +55,8 @@ func (t *tester) minimise(ctx context.Context, found Counterexample) (*Counterex
 			if len(failed) > 0 {
 				best = failed[0]
 			}
-			if best.Flaky = len(failed) < repeats; len(failed) > 0 || !warm {
+			best.Flaky = len(failed) < repeats
+			if len(failed) > 0 || !warm {
 				break
 			}
 		}
@@ -67,7 +68,9 @@ func (t *tester) minimise(ctx context.Context, found Counterexample) (*Counterex
 
 // repeat returns those of several ordinary runs that fail with the verdict.
 // One is enough where runs are slow.
-func (t *tester) repeat(ctx context.Context, r *run.Runner, in []byte, kind verdict.Verdict) (failed []Counterexample, err error) {
+func (t *tester) repeat(
+	ctx context.Context, r *run.Runner, in []byte, kind verdict.Verdict,
+) (failed []Counterexample, err error) {
 	r.Warm = false
 	a, err := t.attempt(ctx, r, in, keptOutput)
 	for i := 0; i < repeats && err == nil; i++ {
@@ -120,8 +123,10 @@ func (t *tester) shrink(ctx context.Context, r *run.Runner, found Counterexample
 func boundedBy(d *input.Description, c *input.Case) (*generate.Generator, error) {
 	var bounds []string
 	for _, v := range d.Schema().Vars {
-		if values := c.Table().Columns[v.ID]; v.Kind == expr.Integer && len(values) > 0 && len(d.Schema().Named(v.Name)) == 1 {
-			bounds = append(bounds, fmt.Sprintf("%d <= %s <= %d", min(1, slices.Min(values)), v.Name, slices.Max(values)))
+		values := c.Table().Columns[v.ID]
+		if v.Kind == expr.Integer && len(values) > 0 && len(d.Schema().Named(v.Name)) == 1 {
+			bounds = append(bounds, fmt.Sprintf("%d <= %s <= %d", min(1, slices.Min(values)), v.Name,
+				slices.Max(values)))
 		}
 	}
 	d, err := d.With(bounds...)

@@ -138,13 +138,17 @@ func TestBuiltInBugsShrinkToTheSmallestSize(t *testing.T) {
 			}
 			most := c.least * 5 / 4
 			if c.least == 0 {
-				most = smallestByExhaustion(t, p, source, map[string]func(int) []string{"tortoise": games, "minesweeper": boards}[c.problem])
+				most = smallestByExhaustion(t, p, source, map[string]func(int) []string{
+					"tortoise": games, "minesweeper": boards,
+				}[c.problem])
 			}
 			if n, _ := firstNumbers(in); n > most {
 				t.Errorf("n is %d, want at most %d", n, most)
 			}
-			if alone := must(search(t, p, source, 1, 2000)); alone.Cases != report.Cases || string(alone.Counterexample.Input) != string(in) {
-				t.Errorf("one job found case %d and eight found case %d, or shrank them differently", alone.Cases, report.Cases)
+			alone := must(search(t, p, source, 1, 2000))
+			if alone.Cases != report.Cases || string(alone.Counterexample.Input) != string(in) {
+				t.Errorf("one job found case %d and eight found case %d, or shrank them differently", alone.Cases,
+					report.Cases)
 			}
 		})
 	}
@@ -162,9 +166,11 @@ func summing(t *testing.T, file, reference string) *problem.Problem {
 
 // sumInC runs before and after around the reading of the input.
 func sumInC(before, after string) string {
-	return "#define _GNU_SOURCE\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <sys/random.h>\n#include <unistd.h>\n" +
+	return "#define _GNU_SOURCE\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n" +
+		"#include <sys/random.h>\n#include <unistd.h>\n" +
 		"char big[100<<20]; int main() { int n, a, sum = 0; " + before +
-		"; scanf(\"%d\", &n); for (int i = 0; i < n; i++) scanf(\"%d\", &a), sum += a; " + after + "; printf(\"%d\\n\", sum); }"
+		"; scanf(\"%d\", &n); for (int i = 0; i < n; i++) scanf(\"%d\", &a), sum += a; " + after +
+		"; printf(\"%d\\n\", sum); }"
 }
 
 func TestWarmRunsKeepTheVerdictsAndLimits(t *testing.T) {
@@ -174,15 +180,17 @@ func TestWarmRunsKeepTheVerdictsAndLimits(t *testing.T) {
 		want          verdict.Verdict
 		n             int
 	}{
-		"right":                {"", "", verdict.AC, 0},
-		"knows its own id":     {"int pid = getpid()", "sum += pid != getpid()", verdict.AC, 0},
-		"cannot fork":          {"", "sum += fork() >= 0", verdict.AC, 0},
-		"cannot signal":        {"", "int kill(int, int); sum += kill(getppid(), 0) == 0", verdict.AC, 0},
-		"crashes":              {"", "if (n > 6) abort()", verdict.RE, 7},
-		"wrong":                {"", "sum += n > 12", verdict.WA, 13},
-		"spins":                {"", "while (*(volatile int *)&n > 6) {}", verdict.TLE, 0},
-		"takes too much":       {"", "if (n > 6) memset(big, n, sizeof big)", verdict.MLE, 0},
-		"took too much before": {"memset(big, 1, 40<<20)", "if (n > 6) memset(big + (40<<20), n, 40<<20)", verdict.MLE, 0},
+		"right":            {"", "", verdict.AC, 0},
+		"knows its own id": {"int pid = getpid()", "sum += pid != getpid()", verdict.AC, 0},
+		"cannot fork":      {"", "sum += fork() >= 0", verdict.AC, 0},
+		"cannot signal":    {"", "int kill(int, int); sum += kill(getppid(), 0) == 0", verdict.AC, 0},
+		"crashes":          {"", "if (n > 6) abort()", verdict.RE, 7},
+		"wrong":            {"", "sum += n > 12", verdict.WA, 13},
+		"spins":            {"", "while (*(volatile int *)&n > 6) {}", verdict.TLE, 0},
+		"takes too much":   {"", "if (n > 6) memset(big, n, sizeof big)", verdict.MLE, 0},
+		"took too much before": {
+			"memset(big, 1, 40<<20)", "if (n > 6) memset(big + (40<<20), n, 40<<20)", verdict.MLE, 0,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			found := must(search(t, p, judgetest.Code(t, "p.c", sumInC(c.before, c.after)), 0, 300)).Counterexample
@@ -255,7 +263,8 @@ func TestWarmPassesAreChecked(t *testing.T) {
 func TestFlakyProgramIsCalledFlaky(t *testing.T) {
 	// The chance that it seems steady is that of failing five times running: 1 in 10^10.
 	code := sumInC("", "unsigned r; getrandom(&r, sizeof r, 0); sum += r % 100 == 0")
-	found := must(search(t, summing(t, "sum.c", sumInC("", "")), judgetest.Code(t, "p.c", code), 0, 10_000)).Counterexample
+	found := must(search(t, summing(t, "sum.c", sumInC("", "")), judgetest.Code(t, "p.c", code), 0,
+		10_000)).Counterexample
 	if found == nil || !found.Flaky {
 		t.Errorf("got %+v", found)
 	}
@@ -272,7 +281,8 @@ func TestSlowReferenceKeepsTheSearchSmall(t *testing.T) {
 func TestFailingReferenceIsNotTheSolutionsFault(t *testing.T) {
 	p := summing(t, "sum.c", sumInC("", "if (n > 3) return 5"))
 	_, err := search(t, p, judgetest.Code(t, "p.c", sumInC("", "")), 0, 500)
-	if failure, ok := errors.AsType[*jury.Error](err); !ok || failure.Input == "" || !strings.Contains(err.Error(), "the reference sum.c failed: exit status 5") {
+	failure, ok := errors.AsType[*jury.Error](err)
+	if !ok || failure.Input == "" || !strings.Contains(err.Error(), "the reference sum.c failed: exit status 5") {
 		t.Errorf("got %v", err)
 	}
 }

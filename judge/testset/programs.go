@@ -114,7 +114,9 @@ func (s *Set) generate(ctx context.Context, r *run.Runner, file string, args []s
 }
 
 // checkGenerated blames the generator for an input that is not legal.
-func (s *Set) checkGenerated(ctx context.Context, r *run.Runner, generator string, in []byte) ([]byte, *input.Case, error) {
+func (s *Set) checkGenerated(
+	ctx context.Context, r *run.Runner, generator string, in []byte,
+) ([]byte, *input.Case, error) {
 	parsed, objection, err := s.Validate(ctx, r, in)
 	if objection != "" {
 		message, input := "its input is not legal: "+objection, run.Excerpt(problem.Bytes(in))
@@ -125,7 +127,9 @@ func (s *Set) checkGenerated(ctx context.Context, r *run.Runner, generator strin
 
 // Validate says why an input is not legal, by the description and then by the
 // validator program. The input is parsed if it is described.
-func (s *Set) Validate(ctx context.Context, r *run.Runner, in []byte) (parsed *input.Case, objection string, err error) {
+func (s *Set) Validate(
+	ctx context.Context, r *run.Runner, in []byte,
+) (parsed *input.Case, objection string, err error) {
 	if p := s.problem; p.Description != nil {
 		if parsed, err = p.Read(in); err != nil {
 			return nil, err.Error(), nil

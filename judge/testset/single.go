@@ -33,7 +33,8 @@ func (s *Set) Case(ctx context.Context, r *run.Runner, size float64, where []str
 			return in, err
 		}
 	}
-	return nil, p.Faultf("the validator rejected %d cases in a row", tries).WithHint("add constraints or a recipe, so that the description says more")
+	return nil, p.Faultf("the validator rejected %d cases in a row", tries).
+		WithHint("add constraints or a recipe, so that the description says more")
 }
 
 // A Validity says whether an input is legal, and if not where.

@@ -132,7 +132,8 @@ func (s *Set) prepare(ctx context.Context, r *run.Runner, t *Test) (err error) {
 			return err
 		}
 		if parsed, err = p.Read(data); err != nil {
-			return text.Faultf("%s: %s is not a legal input: %v", p.Name, t.File, err).WithHint("mend the test, or [input] in %s", problem.SettingsFile)
+			return text.Faultf("%s: %s is not a legal input: %v", p.Name, t.File, err).
+				WithHint("mend the test, or [input] in %s", problem.SettingsFile)
 		}
 	}
 	t.Subtasks = p.SubtasksOf(t.Test, parsed)
@@ -159,7 +160,8 @@ func (s *Set) makeInput(ctx context.Context, r *run.Runner, t *Test) ([]byte, *i
 func (s *Set) weigh(tests []*Test) error {
 	counts := s.Count(tests)
 	if i := slices.Index(counts, 0); i >= 0 {
-		return s.problem.Faultf("subtasks[%d] has no tests", i).WithHint("check its tests and constraints; `grader gen --out DIR` shows the tests' names")
+		return s.problem.Faultf("subtasks[%d] has no tests", i).
+			WithHint("check its tests and constraints; `grader gen --out DIR` shows the tests' names")
 	}
 	for _, t := range tests {
 		if len(t.Subtasks) > 0 {
@@ -210,7 +212,8 @@ func (s *Set) Load(ctx context.Context, r *run.Runner, t *Test) (in, answer prob
 		return t.Input, t.Answer, nil
 	}
 	data, err := s.Input(ctx, r, t)
-	if in = problem.Bytes(data); err != nil || t.Answer.Exists() {
+	in = problem.Bytes(data)
+	if err != nil || t.Answer.Exists() {
 		return in, t.Answer, err
 	}
 	solve := func() ([]byte, error) { return s.Solve(ctx, r, data) }
@@ -221,7 +224,8 @@ func (s *Set) Load(ctx context.Context, r *run.Runner, t *Test) (in, answer prob
 		key := []string{p.InputFile, p.OutputFile, string(data)}
 		solved, err = s.cached(ctx, r, problem.Solving, p.Reference, key, solve)
 	}
-	if answer = problem.Bytes(solved); err == nil {
+	answer = problem.Bytes(solved)
+	if err == nil {
 		t.Answer = s.storage.keep(solved)
 	}
 	return in, answer, t.Blame(err)

@@ -68,7 +68,9 @@ type timedRun struct {
 }
 
 // derive times the runs that decide the limit a second time, alone, so that a busy moment does not set it.
-func derive(ctx context.Context, task *judge.Task, timing *importer.Timing, progress func(string)) (time.Duration, error) {
+func derive(
+	ctx context.Context, task *judge.Task, timing *importer.Timing, progress func(string),
+) (time.Duration, error) {
 	runs, err := timeSolutions(ctx, task, timing.Solutions, progress)
 	if err != nil {
 		return 0, err
@@ -86,7 +88,9 @@ func derive(ctx context.Context, task *judge.Task, timing *importer.Timing, prog
 	}
 }
 
-func timeSolutions(ctx context.Context, task *judge.Task, files []string, progress func(string)) (runs []*timedRun, err error) {
+func timeSolutions(
+	ctx context.Context, task *judge.Task, files []string, progress func(string),
+) (runs []*timedRun, err error) {
 	tests, err := task.Tests(ctx)
 	if err != nil {
 		return nil, err
@@ -105,14 +109,16 @@ func timeSolutions(ctx context.Context, task *judge.Task, files []string, progre
 			return nil, err
 		}
 		passed = passed || result.Verdict == verdict.AC
+		factor := float64(result.TimeLimit) / float64(task.Problem.TimeLimit)
 		for i, c := range result.Cases {
 			if c.Verdict != verdict.TLE {
-				runs = append(runs, &timedRun{source: source, test: tests[i], cpu: c.CPU, factor: float64(result.TimeLimit) / float64(task.Problem.TimeLimit)})
+				runs = append(runs, &timedRun{source: source, test: tests[i], cpu: c.CPU, factor: factor})
 			}
 		}
 	}
 	if !passed {
-		return nil, task.Problem.Faultf("it gives no time limit, and has no accepted solution that passes here to derive one from").WithHint("give one, as in --time-limit 2s")
+		const why = "it gives no time limit, and has no accepted solution that passes here to derive one from"
+		return nil, task.Problem.Faultf(why).WithHint("give one, as in --time-limit 2s")
 	}
 	return runs, nil
 }

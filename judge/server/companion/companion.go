@@ -33,7 +33,8 @@ func Listen(ports ...uint16) (socket net.Listener, err error) {
 			return socket, nil
 		}
 	}
-	return nil, text.Faultf("%v", err).WithHint("choose another with --port, and add it to the extension's custom ports")
+	return nil, text.Faultf("%v", err).
+		WithHint("choose another with --port, and add it to the extension's custom ports")
 }
 
 // A Receiver writes a folder in Dir for each problem that it is sent.

@@ -1,4 +1,4 @@
-package judge_test
+package testset_test
 
 import (
 	"fmt"
