@@ -118,11 +118,11 @@ func (g *folderGrader) show(f *folder.Folder) error {
 	for _, task := range f.Tasks {
 		rows[0] = append(rows[0], right(task.Problem.Name), left(""))
 	}
-	for _, p := range f.People {
+	for _, p := range f.Contestants {
 		one := contestantJSON{p.Name, p.Rank, p.Score, map[string]workJSON{}}
 		total := cell{text: p.Score.String(), right: true, paint: g.out.bold}
 		row := []cell{right(strconv.Itoa(p.Rank)), left(p.Name), total}
-		for i, w := range p.Works {
+		for i, w := range p.Submissions {
 			if w == nil {
 				row = append(row, right("-"), left(""))
 				continue
@@ -142,11 +142,11 @@ func (g *folderGrader) show(f *folder.Folder) error {
 // remark tells of all that was not judged, and returns the exit status.
 func (g *folderGrader) remark(f *folder.Folder) (status error) {
 	s := g.err
-	if len(f.Unplaced) > 0 {
-		s.printf("\n%s %s could not be placed:\n", s.warn("warning:"), plural(len(f.Unplaced), "file"))
+	if len(f.Skipped) > 0 {
+		s.printf("\n%s %s could not be placed:\n", s.warn("warning:"), plural(len(f.Skipped), "file"))
 		var rows [][]cell
-		for i, u := range f.Unplaced {
-			if rest := len(f.Unplaced) - i; u.Reason == folder.Spare && i >= 10 && rest > 1 {
+		for i, u := range f.Skipped {
+			if rest := len(f.Skipped) - i; u.Reason == folder.DataOrProgram && i >= 10 && rest > 1 {
 				rows = append(rows, []cell{left(strconv.Itoa(rest) + " more"),
 					left("they are test data or compiled programs; --html lists them")})
 				break
@@ -159,8 +159,8 @@ func (g *folderGrader) remark(f *folder.Folder) (status error) {
 		s.printf("%s %s may use files, as in NOIP; if the rules asked for that, add --file-io\n", s.bold("hint:"),
 			plural(n, "failed source"))
 	}
-	for _, p := range f.People {
-		for _, w := range p.Works {
+	for _, p := range f.Contestants {
+		for _, w := range p.Submissions {
 			if w != nil && w.Verdict == verdict.JE {
 				s.printf("%s %s was not judged: %s\n", s.bad("error:"), printable(w.File), printable(w.Message))
 				status = failed

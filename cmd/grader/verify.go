@@ -74,7 +74,7 @@ func (v *verification) run(ctx context.Context, task *judge.Task, _ []string) er
 		v.show(p, report)
 	}
 	for _, s := range report.Solutions {
-		if s.Killer != nil && err == nil {
+		if s.Counterexample != nil && err == nil {
 			err = v.offer(p, s)
 		}
 	}
@@ -90,8 +90,8 @@ func newVerifyJSON(r *verify.Report) verifyJSON {
 		row := solutionJSON{
 			resultJSON: newResultJSON(s.File, s.Result), Expected: s.Label.String(), Met: s.Met(s.Result),
 		}
-		if s.Killer != nil {
-			row.Killer = new(string(s.Killer.Input))
+		if s.Counterexample != nil {
+			row.Killer = new(string(s.Counterexample.Input))
 		}
 		j.Solutions = append(j.Solutions, row)
 	}
@@ -163,7 +163,7 @@ func strip(verdicts []verdict.Verdict) string {
 func (v *verification) offer(p *problem.Problem, s verify.Solution) error {
 	if !v.json {
 		v.out.printf("\n")
-		v.out.failure(printable(path.Base(s.File))+" fails on", s.Killer.Case)
+		v.out.failure(printable(path.Base(s.File))+" fails on", s.Counterexample.Case)
 	}
 	if !v.keep {
 		if !v.json && p.Editable {

@@ -33,9 +33,9 @@ func (m *Mode) UnmarshalText(data []byte) error {
 // A Rule says when an output is right. The zero rule compares lines, or tokens
 // if it has a tolerance.
 type Rule struct {
-	Mode          Mode
-	IgnoreCase    bool // of ASCII letters
-	SqueezeBlanks bool // spacing within a line is free
+	Mode           Mode
+	IgnoreCase     bool // of ASCII letters
+	CollapseBlanks bool // spacing within a line is free
 	// A finite decimal number in the answer may be missed by either of these.
 	Absolute, Relative float64
 }
@@ -50,8 +50,8 @@ type Comparer struct {
 
 // Compare returns nil if the output is right.
 func (c *Comparer) Compare(answer, output io.Reader) (*verdict.Difference, error) {
-	if c.SqueezeBlanks {
-		answer, output = &squeezer{Reader: answer}, &squeezer{Reader: output}
+	if c.CollapseBlanks {
+		answer, output = &blankCollapser{Reader: answer}, &blankCollapser{Reader: output}
 	}
 	c.answer.reset(answer)
 	c.output.reset(output)

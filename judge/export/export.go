@@ -169,7 +169,7 @@ func (e *export) comparer() language.Source {
 		"const double absolute = %v, relative = %v;\n\n"
 	rule, strict := e.Rule(), e.mode() == compare.Strict
 	return language.Source{Name: "checker.cpp", Text: shipped("compare.cpp", settings,
-		e.mode() == compare.Tokens, e.mode() == compare.Exact || strict, strict, rule.SqueezeBlanks, rule.IgnoreCase,
+		e.mode() == compare.Tokens, e.mode() == compare.Exact || strict, strict, rule.CollapseBlanks, rule.IgnoreCase,
 		rule.Absolute, rule.Relative)}
 }
 

@@ -26,7 +26,7 @@ func (e *export) planReferee(name string) (file string, headers []string) {
 	if referee := cmp.Or(e.Checker, e.Interactor); referee != nil {
 		e.refuseIf(len(referee.Args) > 0, "arguments for its "+name)
 		s = e.source(referee.Program)
-	} else if e.mode() != compare.Lines || e.IgnoreCase || e.SqueezeBlanks {
+	} else if e.mode() != compare.Lines || e.IgnoreCase || e.CollapseBlanks {
 		s = e.comparer()
 	} else {
 		return "", nil

@@ -116,7 +116,7 @@ func (e *export) planStatements() (languages []string) {
 
 // needsValidator is also true for comparing lines, which the default validator cannot do.
 func (e *export) needsValidator() bool {
-	byLines := e.mode() == compare.Lines || e.mode() == compare.Strict || e.SqueezeBlanks
+	byLines := e.mode() == compare.Lines || e.mode() == compare.Strict || e.CollapseBlanks
 	return e.Checker != nil || e.Interactor != nil || byLines
 }
 

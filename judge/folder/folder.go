@@ -21,24 +21,24 @@ const MaxSource = 8 * text.MiB
 
 // A Folder is the contestants' sources.
 type Folder struct {
-	Dir      string
-	Tasks    []Task
-	People   []*Person
-	Unplaced []Unplaced // the spare ones last
+	Dir         string
+	Tasks       []Task
+	Contestants []*Contestant
+	Skipped     []Skipped // the spare ones last
 
 	decoded map[string]string // each path from Dir, in UTF-8
 }
 
-// A Person is a contestant.
-type Person struct {
-	Name  string
-	Works []*Work // for each problem; nil where nothing was handed in
-	Rank  int
-	Score verdict.Score
+// A Contestant is a contestant.
+type Contestant struct {
+	Name        string
+	Submissions []*Submission // for each problem; nil where nothing was handed in
+	Rank        int
+	Score       verdict.Score
 }
 
-// A Work is a source and, once graded, its result.
-type Work struct {
+// A Submission is a source and, once graded, its result.
+type Submission struct {
 	File string // from the top of the folder, for showing
 	verdict.Result
 
@@ -46,14 +46,14 @@ type Work struct {
 	language *language.Language
 }
 
-// An Unplaced file is not judged.
-type Unplaced struct{ File, Reason string }
+// An Skipped file is not judged.
+type Skipped struct{ File, Reason string }
 
-// Spare is the reason for what contestants leave behind when they try their programs.
-const Spare = "it is test data or a compiled program"
+// DataOrProgram is the reason for what contestants leave behind when they try their programs.
+const DataOrProgram = "it is test data or a compiled program"
 
-func (u Unplaced) weight() int {
-	if u.Reason == Spare {
+func (u Skipped) weight() int {
+	if u.Reason == DataOrProgram {
 		return 1
 	}
 	return 0
@@ -76,24 +76,24 @@ func scan(dir string, tasks []Task) (*Folder, error) {
 		if isLitter(entry.Name()) {
 			continue
 		} else if entry.Type()&fs.ModeSymlink != 0 {
-			f.leave(filepath.Join(dir, entry.Name()), "it is a link")
+			f.skip(filepath.Join(dir, entry.Name()), "it is a link")
 			continue
 		} else if !entry.IsDir() {
-			f.leave(filepath.Join(dir, entry.Name()), "it is not a contestant's folder")
+			f.skip(filepath.Join(dir, entry.Name()), "it is not a contestant's folder")
 			continue
 		}
-		p := &Person{Name: f.shown(filepath.Join(dir, entry.Name())), Works: make([]*Work, len(tasks))}
+		p := &Contestant{Name: f.shown(filepath.Join(dir, entry.Name())), Submissions: make([]*Submission, len(tasks))}
 		f.collect(p, filepath.Join(dir, entry.Name()))
-		f.People = append(f.People, p)
-		found = found || slices.ContainsFunc(p.Works, func(w *Work) bool { return w != nil })
+		f.Contestants = append(f.Contestants, p)
+		found = found || slices.ContainsFunc(p.Submissions, func(w *Submission) bool { return w != nil })
 	}
 	// A room's worth of these would bury the few that may have cost somebody points.
-	slices.SortStableFunc(f.Unplaced, func(a, b Unplaced) int { return a.weight() - b.weight() })
+	slices.SortStableFunc(f.Skipped, func(a, b Skipped) int { return a.weight() - b.weight() })
 	if !found {
 		task := tasks[0].Problem.Name
 		fault := text.Faultf("%s holds no source for these problems", dir).WithHint("the layout is PERSON/%s.cpp or PERSON/%[1]s/%[1]s.cpp", task)
-		if len(f.Unplaced) > 0 {
-			fault.Message += fmt.Sprintf("; for example %s: %s", f.Unplaced[0].File, f.Unplaced[0].Reason)
+		if len(f.Skipped) > 0 {
+			fault.Message += fmt.Sprintf("; for example %s: %s", f.Skipped[0].File, f.Skipped[0].Reason)
 		}
 		return nil, fault
 	}
@@ -133,23 +133,23 @@ func (f *Folder) shown(path string) string {
 	return cmp.Or(f.decoded[file], file)
 }
 
-func (f *Folder) leave(path, reason string) {
-	f.Unplaced = append(f.Unplaced, Unplaced{f.shown(path), reason})
+func (f *Folder) skip(path, reason string) {
+	f.Skipped = append(f.Skipped, Skipped{f.shown(path), reason})
 }
 
 // collect prefers a source in its task's folder, and then the first by name,
 // which is NOIP's order of .c, .cpp and .pas.
-func (f *Folder) collect(p *Person, dir string) {
+func (f *Folder) collect(p *Contestant, dir string) {
 	candidates := make([][]string, len(f.Tasks))
 	filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			f.leave(path, "it cannot be read")
+			f.skip(path, "it cannot be read")
 		case isLitter(entry.Name()) && entry.IsDir():
 			return fs.SkipDir
 		case !isLitter(entry.Name()) && !entry.IsDir():
-			if task, reason := f.place(path, entry); reason != "" {
-				f.leave(path, reason)
+			if task, reason := f.classify(path, entry); reason != "" {
+				f.skip(path, reason)
 			} else {
 				candidates[task] = append(candidates[task], path)
 			}
@@ -164,16 +164,16 @@ func (f *Folder) collect(p *Person, dir string) {
 		for i, path := range paths {
 			if i == 0 {
 				l, _ := f.languageOf(path)
-				p.Works[task] = &Work{File: f.shown(path), path: path, language: l}
+				p.Submissions[task] = &Submission{File: f.shown(path), path: path, language: l}
 			} else {
-				f.leave(path, p.Works[task].File+" is judged instead")
+				f.skip(path, p.Submissions[task].File+" is judged instead")
 			}
 		}
 	}
 }
 
-// place returns the problem that a file solves, or why it solves none.
-func (f *Folder) place(path string, entry fs.DirEntry) (task int, reason string) {
+// classify returns the problem that a file solves, or why it solves none.
+func (f *Folder) classify(path string, entry fs.DirEntry) (task int, reason string) {
 	parts := strings.Split(f.shown(path), "/")[1:]
 	name := parts[len(parts)-1]
 	stem := strings.TrimSuffix(name, filepath.Ext(name))
@@ -184,7 +184,7 @@ func (f *Folder) place(path string, entry fs.DirEntry) (task int, reason string)
 	case err != nil || !info.Mode().IsRegular():
 		return 0, "it is a link or a special file"
 	case unknown != nil && slices.Contains([]string{".in", ".out", ".ans", ".exe", ".o", ".class"}, strings.ToLower(filepath.Ext(name))):
-		return 0, Spare
+		return 0, DataOrProgram
 	case unknown != nil:
 		return 0, "its extension is not a language's"
 	case task < 0:

@@ -36,13 +36,13 @@ func (f *Folder) Grade(ctx context.Context, progress func(Progress)) error {
 
 	var mu sync.Mutex
 	var sofar Progress
-	for range f.works {
+	for range f.submissions {
 		sofar.Total++
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	// With more sources in hand than cores, no core waits for a last test or a sandbox.
 	group.SetLimit(f.Tasks[0].Jobs + 1)
-	for task, w := range f.works {
+	for task, w := range f.submissions {
 		group.Go(func() error {
 			resumed, err := f.grade(ctx, journal, task, w)
 			mu.Lock()
@@ -63,10 +63,10 @@ func (f *Folder) Grade(ctx context.Context, progress func(Progress)) error {
 	return journal.discard()
 }
 
-// works yields each source with the index of its problem.
-func (f *Folder) works(yield func(int, *Work) bool) {
-	for _, p := range f.People {
-		for task, w := range p.Works {
+// submissions yields each source with the index of its problem.
+func (f *Folder) submissions(yield func(int, *Submission) bool) {
+	for _, p := range f.Contestants {
+		for task, w := range p.Submissions {
 			if w != nil && !yield(task, w) {
 				return
 			}
@@ -74,7 +74,7 @@ func (f *Folder) works(yield func(int, *Work) bool) {
 	}
 }
 
-func (f *Folder) grade(ctx context.Context, journal *journal, task int, w *Work) (resumed bool, err error) {
+func (f *Folder) grade(ctx context.Context, journal *journal, task int, w *Submission) (resumed bool, err error) {
 	if err := ctx.Err(); err != nil {
 		return false, err
 	}
@@ -109,17 +109,17 @@ func (f *Folder) grade(ctx context.Context, journal *journal, task int, w *Work)
 
 // rank shares a rank among equal scores.
 func (f *Folder) rank() {
-	for _, p := range f.People {
-		for _, w := range p.Works {
+	for _, p := range f.Contestants {
+		for _, w := range p.Submissions {
 			if w != nil {
 				p.Score = p.Score.Add(w.Score)
 			}
 		}
 	}
-	slices.SortStableFunc(f.People, func(a, b *Person) int { return b.Score.Compare(a.Score) })
-	for i, p := range f.People {
-		if p.Rank = i + 1; i > 0 && p.Score.Equal(f.People[i-1].Score) {
-			p.Rank = f.People[i-1].Rank
+	slices.SortStableFunc(f.Contestants, func(a, b *Contestant) int { return b.Score.Compare(a.Score) })
+	for i, p := range f.Contestants {
+		if p.Rank = i + 1; i > 0 && p.Score.Equal(f.Contestants[i-1].Score) {
+			p.Rank = f.Contestants[i-1].Rank
 		}
 	}
 }
@@ -127,7 +127,7 @@ func (f *Folder) rank() {
 // UsingFiles counts the wrong answers that printed nothing and name their
 // problem's output file, although the problem has none.
 func (f *Folder) UsingFiles() (n int) {
-	for task, w := range f.works {
+	for task, w := range f.submissions {
 		p := f.Tasks[task].Problem
 		if failure := w.Failure(); failure != nil && failure.Output == "" && p.OutputFile == "" {
 			if code, _ := os.ReadFile(w.path); bytes.Contains(code, []byte(p.Name+".out")) {

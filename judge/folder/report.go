@@ -13,11 +13,11 @@ func (f *Folder) Table() [][]string {
 	for _, task := range f.Tasks {
 		table[0] = append(table[0], task.Problem.Name, task.Problem.Name+" verdict")
 	}
-	for _, p := range f.People {
+	for _, p := range f.Contestants {
 		row := []string{strconv.Itoa(p.Rank), p.Name, p.Score.String()}
-		for _, w := range p.Works {
+		for _, w := range p.Submissions {
 			if w == nil {
-				w = new(Work)
+				w = new(Submission)
 			}
 			row = append(row, w.Score.String(), w.Verdict.String())
 		}

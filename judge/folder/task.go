@@ -65,7 +65,7 @@ func (f *Folder) task(name string) int {
 
 // Notes tells of the contest's settings that had to be guessed, for the languages that were handed in.
 func (f *Folder) Notes() (notes []string) {
-	for task, w := range f.works {
+	for task, w := range f.submissions {
 		if _, note := f.Tasks[task].language(w.language); note != "" && !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}

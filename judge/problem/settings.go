@@ -35,7 +35,7 @@ type Settings struct {
 	Include string `toml:"include,omitempty"` // a folder of files that solutions are given
 
 	Compare           compare.Mode `toml:"compare,omitempty"`
-	SqueezeBlanks     bool         `toml:"squeeze_blanks,omitempty"` // spacing within a line is free
+	CollapseBlanks    bool         `toml:"squeeze_blanks,omitempty"` // spacing within a line is free
 	IgnoreCase        bool         `toml:"ignore_case,omitempty"`
 	Tolerance         float64      `toml:"tolerance,omitzero"` // sets both of the next two
 	AbsoluteTolerance float64      `toml:"absolute_tolerance,omitzero"`
@@ -70,7 +70,7 @@ func (s *Settings) TOML() ([]byte, error) {
 // Rule is how outputs are compared where there is no checker.
 func (s *Settings) Rule() compare.Rule {
 	return compare.Rule{
-		Mode: s.Compare, IgnoreCase: s.IgnoreCase, SqueezeBlanks: s.SqueezeBlanks,
+		Mode: s.Compare, IgnoreCase: s.IgnoreCase, CollapseBlanks: s.CollapseBlanks,
 		Absolute: max(s.Tolerance, s.AbsoluteTolerance), Relative: max(s.Tolerance, s.RelativeTolerance),
 	}
 }

@@ -26,7 +26,7 @@ func (p *Problem) StatementFile(lang string) string {
 }
 
 func (p *Problem) translation(kind, lang string, extensions ...string) string {
-	for _, stem := range []string{kind + "." + strings.ToLower(lang), kind + "." + tongue(lang), kind} {
+	for _, stem := range []string{kind + "." + strings.ToLower(lang), kind + "." + baseLanguage(lang), kind} {
 		for _, extension := range extensions {
 			if _, err := fs.Stat(p.Files, stem+extension); err == nil {
 				return stem + extension
@@ -36,8 +36,8 @@ func (p *Problem) translation(kind, lang string, extensions ...string) string {
 	return ""
 }
 
-// tongue drops the region from a language such as "zh-CN".
-func tongue(lang string) string {
+// baseLanguage drops the region from a language such as "zh-CN".
+func baseLanguage(lang string) string {
 	lang, _, _ = strings.Cut(strings.ReplaceAll(lang, "_", "-"), "-")
 	return strings.ToLower(lang)
 }
@@ -68,7 +68,7 @@ func (p *Problem) Statement(lang string) string {
 	words := struct{ files, read, write, constraints, subtasks, points, rest string }{
 		"Files", "Read the input from %s.", "Write the output to %s.", "Constraints", "Subtasks", "%v points: ", "no further constraints",
 	}
-	if tongue(lang) == "zh" {
+	if baseLanguage(lang) == "zh" {
 		words.files, words.read, words.write = "文件", "从 %s 读入。", "输出到 %s。"
 		words.constraints, words.subtasks, words.points, words.rest = "数据范围", "子任务", "%v 分：", "无额外限制"
 	}

@@ -24,8 +24,8 @@ type Test struct {
 	File          string // in the problem's folder
 	Input, Answer Data   // the answer may be absent
 
-	Make func() (*input.Case, error)
-	Pool *Pool // nil for a fixed test
+	Make  func() (*input.Case, error)
+	Quota *Quota // nil for a fixed test
 
 	Generator string
 	Args      []string
@@ -118,12 +118,12 @@ func (p *Problem) fromGenerators(seed uint64) (tests []Test) {
 	for i, g := range p.Generators {
 		stem := strings.TrimSuffix(path.Base(cleanPath(g.Program)), path.Ext(g.Program))
 		count := cmp.Or(g.Count, 20)
-		pool := p.programPool(i, count)
+		quota := p.programQuota(i, count)
 		for k := range count {
 			made[stem]++
 			tests = append(tests, Test{
 				Name: fmt.Sprintf("%s-%02d", stem, made[stem]), Generator: g.Program,
-				Args: g.Command(seed, uint64(i*maxGenerated+k)), Pool: pool,
+				Args: g.Command(seed, uint64(i*maxGenerated+k)), Quota: quota,
 			})
 		}
 	}

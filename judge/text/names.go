@@ -100,8 +100,8 @@ func isNotLetter(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Ma
 
 func inOneScript(s string) bool {
 	for _, script := range unicode.Scripts {
-		foreign := func(r rune) bool { return !unicode.In(r, script, unicode.Common, unicode.Inherited) }
-		if !strings.ContainsFunc(s, foreign) {
+		outside := func(r rune) bool { return !unicode.In(r, script, unicode.Common, unicode.Inherited) }
+		if !strings.ContainsFunc(s, outside) {
 			return true
 		}
 	}

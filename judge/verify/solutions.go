@@ -28,8 +28,8 @@ import (
 type Solution struct {
 	File string
 	Label
-	Result verdict.Result
-	Killer *stress.Counterexample // found by stress, if it wrongly passed the tests
+	Result         verdict.Result
+	Counterexample *stress.Counterexample // found by stress, if it wrongly passed the tests
 
 	source language.Source
 }
@@ -155,7 +155,7 @@ func (v *verification) diagnose(ctx context.Context, s *Solution) (string, error
 	v.Progress("stressing " + path.Base(s.File))
 	options := stress.Options{Seed: v.Seed, Time: v.StressTime, ShrinkTime: v.StressTime}
 	report, err := stress.Search(ctx, v.task, s.source, options)
-	if s.Killer = report.Counterexample; s.Killer != nil {
+	if s.Counterexample = report.Counterexample; s.Counterexample != nil {
 		return "; stress found an input that it fails", err
 	}
 	return fmt.Sprintf("; it also passed %d more cases", report.Cases), err
@@ -218,6 +218,6 @@ func (v *verification) checkMargin(ctx context.Context) error {
 // AddTest makes a solution's killing input one of the problem's tests, and returns its file.
 func AddTest(p *problem.Problem, s Solution) (file string, err error) {
 	// The name follows from the input, so that no other test is ever overwritten.
-	file = filepath.Join(p.Dir, "tests", "found-"+cache.Key(string(s.Killer.Input))[:8]+".in")
-	return file, problem.Bytes(s.Killer.Input).Save(file)
+	file = filepath.Join(p.Dir, "tests", "found-"+cache.Key(string(s.Counterexample.Input))[:8]+".in")
+	return file, problem.Bytes(s.Counterexample.Input).Save(file)
 }

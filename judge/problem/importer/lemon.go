@@ -134,7 +134,7 @@ func (d *draft) readLemon(name string) {
 	case 0:
 		d.Compare = compare.Strict
 	case 1:
-		d.SqueezeBlanks = true
+		d.CollapseBlanks = true
 	case 3:
 		d.Compare, d.Tolerance = compare.Tokens, math.Pow10(-task.RealPrecision)
 	case 4:

@@ -12,7 +12,7 @@ func (d *draft) stockChecker(file, name string) {
 	case "yesno", "nyesno":
 		d.IgnoreCase = true
 	case "lcmp":
-		d.Compare, d.SqueezeBlanks = compare.Lines, true
+		d.Compare, d.CollapseBlanks = compare.Lines, true
 	case "acmp", "rcmp":
 		d.AbsoluteTolerance = 1.5e-6
 	case "rncmp":

@@ -8,10 +8,10 @@ import (
 	"grader/judge/text"
 )
 
-// A Pool is where some generated tests come from: the description, a subtask's
+// A Quota is where some generated tests come from: the description, a subtask's
 // constraints, a recipe or a generator program. Passing its tests is evidence
 // only if enough of them differ.
-type Pool struct {
+type Quota struct {
 	Enough int // distinct inputs
 	// More returns further tests, and whether there is then no input left to find.
 	More func() (tests []Test, all bool)
@@ -24,8 +24,8 @@ type Pool struct {
 // enoughInputs is how many distinct inputs a description must give.
 const enoughInputs = 10
 
-// TooFew returns the fault of a pool that gave only so many distinct inputs.
-func (p *Pool) TooFew(found int) error {
+// TooFew returns the fault of a quota that gave only so many distinct inputs.
+func (p *Quota) TooFew(found int) error {
 	fault := *p.fault
 	fault.Message += fmt.Sprintf(": too few distinct inputs to judge by (found %d, need %d)", found, p.Enough)
 	return &fault
@@ -37,35 +37,35 @@ func (p *Problem) suite(g *generate.Generator, seed uint64, subtask int, key str
 	if subtask >= 0 {
 		prefix = fmt.Sprintf("sub%d-", subtask+1)
 	}
-	pools := map[string]*Pool{}
+	quotas := map[string]*Quota{}
 	convert := func(generated []generate.Test) (tests []Test) {
 		for _, t := range generated {
-			tests = append(tests, Test{Name: prefix + t.Name, Make: t.Make, Pool: pools[t.Recipe]})
+			tests = append(tests, Test{Name: prefix + t.Name, Make: t.Make, Quota: quotas[t.Recipe]})
 		}
 		return tests
 	}
 	for _, recipe := range append(g.Recipes(), "") {
-		pool := &Pool{Enough: enoughInputs, fault: p.Faultf("%s", key), More: func() ([]Test, bool) {
+		quota := &Quota{Enough: enoughInputs, fault: p.Faultf("%s", key), More: func() ([]Test, bool) {
 			more, all := g.More(seed, recipe)
 			return convert(more), all
 		}}
-		if pools[recipe] = pool; recipe == "" {
-			pool.Shares = func(subtasks []int) bool { return subtask < 0 || slices.Contains(subtasks, subtask) }
+		if quotas[recipe] = quota; recipe == "" {
+			quota.Shares = func(subtasks []int) bool { return subtask < 0 || slices.Contains(subtasks, subtask) }
 		} else {
-			pool.Enough, pool.fault = 3, p.Faultf("%s: recipe %q", key, recipe)
+			quota.Enough, quota.fault = 3, p.Faultf("%s: recipe %q", key, recipe)
 		}
-		pool.fault.Hint = "chance seldom meets the constraints or the validator; " +
+		quota.fault.Hint = "chance seldom meets the constraints or the validator; " +
 			"build such inputs from hidden values in a recipe, or add a generator program"
 	}
 	return convert(g.Suite(seed))
 }
 
-// programPool returns the pool of a generator program that is run count times.
-func (p *Problem) programPool(index, count int) *Pool {
-	pool := &Pool{Enough: min(count, max(2, count/4), enoughInputs/2)}
-	pool.fault = p.Faultf("generators[%d] (%s)", index, p.Generators[index].Program).
+// programQuota returns the quota of a generator program that is run count times.
+func (p *Problem) programQuota(index, count int) *Quota {
+	quota := &Quota{Enough: min(count, max(2, count/4), enoughInputs/2)}
+	quota.fault = p.Faultf("generators[%d] (%s)", index, p.Generators[index].Program).
 		WithHint("its output must depend on the seed, its last argument; for one fixed input, set count = 1")
-	pool.More = func() ([]Test, bool) {
+	quota.More = func() ([]Test, bool) {
 		g, err := p.Generator() // the description's own tests hold all of so few inputs
 		if err != nil {
 			return nil, false
@@ -73,5 +73,5 @@ func (p *Problem) programPool(index, count int) *Pool {
 		_, few := g.Count(enoughInputs)
 		return nil, few
 	}
-	return pool
+	return quota
 }

@@ -2,13 +2,13 @@ package compare
 
 import "io"
 
-// A squeezer drops the blanks at the start of a line, and makes one space of each other run of them.
-type squeezer struct {
+// A blankCollapser drops the blanks at the start of a line, and makes one space of each other run of them.
+type blankCollapser struct {
 	io.Reader
 	inWord bool
 }
 
-func (s *squeezer) Read(p []byte) (kept int, err error) {
+func (s *blankCollapser) Read(p []byte) (kept int, err error) {
 	for kept == 0 && err == nil && len(p) > 0 {
 		var n int
 		n, err = s.Reader.Read(p)
