@@ -24,7 +24,8 @@ func Tortoise(scores, cards []int) int {
 			for twos := range count[2] + 1 {
 				at := (threes+1)*per3 + (twos+1)*per2 + 1
 				squares := scores[4*fours+3*threes+2*twos:][:count[1]+1]
-				row, less2, less3 := best[at:][:len(squares)], best[at-per2:][:len(squares)], best[at-per3:][:len(squares)]
+				row := best[at:][:len(squares)]
+				less2, less3 := best[at-per2:][:len(squares)], best[at-per3:][:len(squares)]
 				less1 := int32(0)
 				for ones, score := range squares {
 					less1 = max(less1, less2[ones], less3[ones], row[ones]) + int32(score)

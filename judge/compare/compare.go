@@ -4,6 +4,7 @@ package compare
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -42,6 +43,14 @@ type Rule struct {
 
 func (r Rule) tolerant() bool { return r.Absolute > 0 || r.Relative > 0 }
 
+// Effective is the mode that outputs are compared in, with the default spelled out.
+func (r Rule) Effective() Mode {
+	if r.tolerant() {
+		return Tokens
+	}
+	return cmp.Or(r.Mode, Lines)
+}
+
 // A Comparer applies a rule, and keeps its buffers from one use to the next.
 type Comparer struct {
 	Rule
@@ -56,7 +65,7 @@ func (c *Comparer) Compare(answer, output io.Reader) (*verdict.Difference, error
 	c.answer.reset(answer)
 	c.output.reset(output)
 	var d *verdict.Difference
-	if c.Mode == Tokens || c.tolerant() {
+	if c.Effective() == Tokens {
 		d = c.tokens()
 	} else {
 		d = c.lines()

@@ -27,7 +27,8 @@ func (c *Comparer) lines() *verdict.Difference {
 		if len(a)+len(o) == 0 || c.Mode == Strict && lastNewline {
 			return nil
 		}
-		expected, got = append(expected[:0], a[:min(len(a), excerpt+1)]...), append(got[:0], o[:min(len(o), excerpt+1)]...)
+		expected = append(expected[:0], a[:min(len(a), excerpt+1)]...)
+		got = append(got[:0], o[:min(len(o), excerpt+1)]...)
 		d := verdict.Difference{Line: output.line, AnswerEnded: len(a) == 0, OutputEnded: len(o) == 0}
 		if c.Mode != Exact && c.Mode != Strict {
 			if skipCR(answer) || skipCR(output) {
@@ -38,7 +39,8 @@ func (c *Comparer) lines() *verdict.Difference {
 				if !d.AnswerEnded && !d.OutputEnded {
 					continue
 				}
-				if d.AnswerEnded, d.OutputEnded = answer.skip(isSpace), output.skip(isSpace); d.AnswerEnded && d.OutputEnded {
+				d.AnswerEnded, d.OutputEnded = answer.skip(isSpace), output.skip(isSpace)
+				if d.AnswerEnded && d.OutputEnded {
 					return nil
 				}
 				d.Line, before, expected, got = output.line, nil, answer.peek(excerpt+1), output.peek(excerpt+1)

@@ -9,6 +9,7 @@ import (
 	"grader/judge/verdict"
 )
 
+// tokens compares a token at a time, after the whole ones that the buffers share.
 func (c *Comparer) tokens() *verdict.Difference {
 	answer, output := &c.answer, &c.output
 	for {
@@ -57,7 +58,8 @@ func (s *stream) next(limit int) []byte {
 			data = data[:end]
 		}
 		s.token = append(s.token, data...)
-		if s.Discard(len(data)); end >= 0 {
+		s.Discard(len(data))
+		if end >= 0 {
 			break
 		}
 	}

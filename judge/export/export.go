@@ -1,5 +1,8 @@
 // Package export writes a problem for use elsewhere. Start at [Save] for another
 // system's package, and [SaveTests] for plain tests.
+//
+// A format is one entry in the table in formats.go: its name, and the function
+// that plans its files and refuses what it cannot express.
 package export
 
 import (
@@ -24,25 +27,6 @@ import (
 	"grader/judge/text"
 )
 
-// A Format is a system that a problem can be exported to.
-type Format string
-
-// The formats.
-const (
-	ICPC   Format = "icpc" // version 2025-09
-	Legacy Format = "icpc-legacy"
-	Hydro  Format = "hydro"
-	Luogu  Format = "luogu"
-)
-
-// UnmarshalText refuses an unknown format.
-func (f *Format) UnmarshalText(data []byte) error {
-	if *f = Format(bytes.ToLower(data)); !slices.Contains([]Format{ICPC, Legacy, Hydro, Luogu}, *f) {
-		return fmt.Errorf("%q is not icpc, icpc-legacy, hydro or luogu", data)
-	}
-	return nil
-}
-
 //go:embed programs
 var programs embed.FS
 
@@ -58,27 +42,26 @@ type export struct {
 	notes  []string
 }
 
+// A WriteFunc is given one of a package's files.
+type WriteFunc func(name string, data problem.Data) error
+
 // Export gives write each file of a package that has the jury's tests and
 // judges as the task does. What the format cannot express is refused before
 // anything is written. The notes say what is left to do on the other system.
-func Export(ctx context.Context, task *judge.Task, format Format, write func(name string, data problem.Data) error) (notes []string, err error) {
-	e := &export{Problem: task.Problem, format: format, files: map[string][]byte{}, copies: map[*testset.Test][]string{}}
+func Export(ctx context.Context, task *judge.Task, format Format, write WriteFunc) (notes []string, err error) {
+	w, err := writerOf(format)
+	if err != nil {
+		return nil, err
+	}
+	e := &export{Problem: task.Problem, format: w.format}
+	e.files, e.copies = map[string][]byte{}, map[*testset.Test][]string{}
 	if e.tests, err = task.Tests(ctx); err != nil {
 		return nil, err
 	}
 	e.refuseIf(e.Include != "", "included files")
 	e.refuseIf(e.Checker != nil && e.Interactor != nil, "a checker as well as an interactor")
-	e.vetPoints()
-	extension := ".out"
-	switch format {
-	case ICPC, Legacy:
-		e.planICPC()
-		extension = ".ans"
-	case Hydro:
-		e.planHydro()
-	case Luogu:
-		e.planLuogu()
-	}
+	e.refuseIf(e.LenientNeeds && !e.NeedsAnswers(), "lenient_needs")
+	w.plan(e)
 	if e.err != nil {
 		return nil, e.err
 	}
@@ -93,7 +76,7 @@ func Export(ctx context.Context, task *judge.Task, format Format, write func(nam
 		in, answer, err := task.Load(ctx, r, t)
 		for _, stem := range e.copies[t] {
 			if err == nil {
-				err = cmp.Or(write(stem+".in", in), write(stem+extension, answer), ctx.Err())
+				err = cmp.Or(write(stem+".in", in), write(stem+w.answerExtension, answer), ctx.Err())
 			}
 		}
 		if err != nil {
@@ -107,22 +90,17 @@ func (e *export) keep(err error) { e.err = cmp.Or(e.err, err) }
 
 func (e *export) refuseIf(used bool, feature string) {
 	if used {
-		e.keep(text.Faultf("%s cannot be exported as %s, since it has %s", e.Name, e.format, feature).WithHint("docs/packages.md lists what each format can hold"))
+		e.keep(text.Faultf("%s cannot be exported as %s, since it has %s", e.Name, e.format, feature).
+			WithHint("docs/packages.md lists what each format can hold"))
 	}
 }
 
-// vetPoints refuses part scores that the other system would read in another way.
-func (e *export) vetPoints() {
-	referee := cmp.Or(e.Checker, e.Interactor)
-	if referee == nil {
-		return
-	}
-	e.refuseIf(e.LenientNeeds, "lenient_needs")
-	otherScale := referee.Points == problem.Percent || referee.Points == problem.Mixed && e.format != Hydro
-	e.refuseIf(otherScale && (e.format == Hydro || e.format == Luogu), "points from a checker that are not fractions")
-	if referee.RoundDown && e.format == ICPC {
-		e.notes = append(e.notes, "an ICPC package does not round part of a test's score down")
-	}
+// checker returns the checker or the interactor, with its protocol filled in. If
+// there is neither, it has no program and describes the one from [export.checkerSource].
+func (e *export) checker() problem.Checker {
+	c := *cmp.Or(e.CheckerOrInteractor(), &problem.Checker{})
+	c.Protocol = cmp.Or(c.Protocol, problem.Testlib)
+	return c
 }
 
 func putYAML[T any](e *export, name string, value T) {
@@ -144,7 +122,8 @@ func (e *export) source(file string) language.Source {
 	e.keep(err)
 	all := slices.Concat(append(slices.Collect(maps.Values(s.Beside)), s.Text)...)
 	maps.DeleteFunc(s.Beside, func(name string, _ []byte) bool {
-		return problem.IsHeader(name) && !bytes.Contains(all, []byte(path.Base(name)+`"`)) && !bytes.Contains(all, []byte(path.Base(name)+">"))
+		included := func(closing string) bool { return bytes.Contains(all, []byte(path.Base(name)+closing)) }
+		return problem.IsHeader(name) && !included(`"`) && !included(">")
 	})
 	return s
 }
@@ -155,22 +134,19 @@ func shipped(name, configuration string, args ...any) []byte {
 	return append(fmt.Appendf(nil, configuration, args...), code...)
 }
 
-// mode is how outputs are compared, with the default spelled out.
-func (e *export) mode() compare.Mode {
-	if rule := e.Rule(); rule.Absolute > 0 || rule.Relative > 0 {
-		return compare.Tokens
+// checkerSource is the checker's or the interactor's code, or else that of a
+// testlib checker that compares as the problem does.
+func (e *export) checkerSource() language.Source {
+	if !e.NeedsAnswers() {
+		return e.source(e.checker().Program)
 	}
-	return cmp.Or(e.Compare, compare.Lines)
-}
-
-// comparer is a testlib checker that compares as the problem does.
-func (e *export) comparer() language.Source {
 	const settings = "const bool tokens = %v, exact = %v, strict = %v, squeeze_blanks = %v, ignore_case = %v;\n" +
 		"const double absolute = %v, relative = %v;\n\n"
-	rule, strict := e.Rule(), e.mode() == compare.Strict
+	rule := e.Rule()
+	mode := rule.Effective()
 	return language.Source{Name: "checker.cpp", Text: shipped("compare.cpp", settings,
-		e.mode() == compare.Tokens, e.mode() == compare.Exact || strict, strict, rule.CollapseBlanks, rule.IgnoreCase,
-		rule.Absolute, rule.Relative)}
+		mode == compare.Tokens, mode == compare.Exact || mode == compare.Strict, mode == compare.Strict,
+		rule.CollapseBlanks, rule.IgnoreCase, rule.Absolute, rule.Relative)}
 }
 
 // A group is a subtask with its tests.
@@ -180,14 +156,14 @@ type group struct {
 	tests  []*testset.Test
 }
 
-// groups leaves out of group 0 the tests that skip reports.
-func (e *export) groups(skip func(*testset.Test) bool) []group {
+// groups lists the subtasks that have tests, after group 0.
+func (e *export) groups(samplesInZero bool) []group {
 	groups := []group{{}}
 	for i, s := range e.Subtasks {
 		groups = append(groups, group{Subtask: s, number: i + 1})
 	}
 	for _, t := range e.tests {
-		if len(t.Subtasks) == 0 && !skip(t) {
+		if len(t.Subtasks) == 0 && (samplesInZero || !t.Sample) {
 			groups[0].tests = append(groups[0].tests, t)
 		}
 		for _, i := range t.Subtasks {

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -11,61 +10,59 @@ import (
 	"time"
 
 	"grader/judge/compare"
-	"grader/judge/language"
 	"grader/judge/problem"
 	"grader/judge/problem/importer"
-	"grader/judge/testset"
 	"grader/judge/text"
 )
 
-// planReferee is for Hydro and Luogu, which take tests and a checker in one flat
-// folder, and by default compare lines. It returns the referee's file, if there
-// is one, and its headers.
-func (e *export) planReferee(name string) (file string, headers []string) {
-	var s language.Source
-	if referee := cmp.Or(e.Checker, e.Interactor); referee != nil {
-		e.refuseIf(len(referee.Args) > 0, "arguments for its "+name)
-		s = e.source(referee.Program)
-	} else if e.mode() != compare.Lines || e.IgnoreCase || e.CollapseBlanks {
-		s = e.comparer()
-	} else {
+// planFlatChecker plans the checker or the interactor for Hydro and Luogu, which
+// take it in one flat folder with the tests, and by default compare lines. It
+// returns the program's file, if one is needed, and its headers.
+func (e *export) planFlatChecker(role string) (file string, headers []string) {
+	if e.NeedsAnswers() && e.Rule().Effective() == compare.Lines && !e.IgnoreCase && !e.CollapseBlanks {
 		return "", nil
 	}
-	s.Name, headers = name+strings.Replace(path.Ext(s.Name), ".cc", ".cpp", 1), slices.Sorted(maps.Keys(s.Beside))
-	e.refuseIf(slices.ContainsFunc(headers, func(file string) bool { return !problem.IsHeader(file) }), "a "+name+" of several source files")
+	e.refuseIf(len(e.checker().Args) > 0, "arguments for its "+role)
+	s := e.checkerSource()
+	s.Name, headers = role+strings.Replace(path.Ext(s.Name), ".cc", ".cpp", 1), slices.Sorted(maps.Keys(s.Beside))
+	for _, name := range headers {
+		e.refuseIf(!problem.IsHeader(name), "a "+role+" of several source files")
+	}
 	e.planProgram("", s)
 	return s.Name, headers
 }
 
-func (e *export) protocol() problem.Protocol {
-	return cmp.Or(cmp.Or(e.Checker, e.Interactor, &problem.Checker{}).Protocol, problem.Testlib)
+const otherScale = "points from a checker that are not fractions"
+
+func hydroLimits(t text.Duration, m text.Size) importer.HydroLimits {
+	milliseconds := time.Duration(t).Milliseconds()
+	return importer.HydroLimits{Time: fmt.Sprint(milliseconds, "ms"), Memory: fmt.Sprint(mebibytes(m), "m")}
 }
 
-func never(*testset.Test) bool { return false }
-
 func (e *export) planHydro() {
-	written := func(t text.Duration, m text.Size) importer.HydroLimits {
-		return importer.HydroLimits{Time: fmt.Sprint(time.Duration(t).Milliseconds(), "ms"), Memory: fmt.Sprint(mebibytes(m), "m")}
-	}
-	c := importer.HydroConfig{Type: "default", HydroLimits: written(e.TimeLimit, e.MemoryLimit), Filename: strings.TrimSuffix(e.InputFile, ".in")}
-	e.refuseIf(e.InputFile+e.OutputFile != "" && (e.InputFile != c.Filename+".in" || e.OutputFile != c.Filename+".out"), "files other than NAME.in and NAME.out")
+	checker, name := e.checker(), strings.TrimSuffix(e.InputFile, ".in")
+	e.refuseIf(checker.Points == problem.Percent, otherScale)
+	named := e.InputFile == name+".in" && e.OutputFile == name+".out"
+	e.refuseIf(e.InputFile+e.OutputFile != "" && !named, "files other than NAME.in and NAME.out")
+	c := importer.HydroConfig{Type: "default", HydroLimits: hydroLimits(e.TimeLimit, e.MemoryLimit), Filename: name}
 	var file string
 	if e.Interactor != nil {
-		e.refuseIf(e.protocol() != problem.Testlib, "an interactor that does not follow testlib")
-		file, c.ExtraFiles = e.planReferee("interactor")
+		e.refuseIf(checker.Protocol != problem.Testlib, "an interactor that does not follow testlib")
+		file, c.ExtraFiles = e.planFlatChecker("interactor")
 		c.Type, c.Interactor = "interactive", importer.HydroProgram(file)
-	} else if file, c.ExtraFiles = e.planReferee("checker"); file != "" {
-		c.CheckerType, c.Checker = strings.Replace(string(e.protocol()), "icpc", "kattis", 1), importer.HydroProgram(file)
+	} else if file, c.ExtraFiles = e.planFlatChecker("checker"); file != "" {
+		c.CheckerType = strings.Replace(string(checker.Protocol), "icpc", "kattis", 1)
+		c.Checker = importer.HydroProgram(file)
 	}
 	for i, t := range e.tests {
 		e.copies[t] = []string{fmt.Sprint(i + 1)}
 	}
-	for _, g := range e.groups(never) {
+	for _, g := range e.groups(true) {
 		s := importer.HydroSubtask{ID: &g.number, Score: &g.Score, Type: "min", If: g.Needs}
 		share := hydroShare(g)
 		for _, t := range g.tests {
 			own := importer.HydroCase{Input: e.copies[t][0] + ".in", Output: e.copies[t][0] + ".out"}
-			if limits := written(e.LimitsOf(t.Name)); limits != c.HydroLimits {
+			if limits := hydroLimits(e.LimitsOf(t.Name)); limits != c.HydroLimits {
 				own.HydroLimits = limits
 			}
 			if g.Scoring == problem.Each {
@@ -94,15 +91,18 @@ func hydroShare(g group) float64 {
 
 // planLuogu repeats a test for each of its subtasks, since there it can be in only one.
 func (e *export) planLuogu() {
+	checker := e.checker()
+	e.refuseIf(checker.Points == problem.Percent || checker.Points == problem.Mixed, otherScale)
 	e.refuseIf(e.InputFile+e.OutputFile != "", "an input or output file")
 	e.refuseIf(e.Interactor != nil, "an interactor")
-	if file, _ := e.planReferee("checker"); file != "" {
-		e.refuseIf(file != "checker.cpp" || e.protocol() != problem.Testlib, "a checker that is not a testlib one in C++")
+	if file, _ := e.planFlatChecker("checker"); file != "" {
+		e.refuseIf(file != "checker.cpp" || checker.Protocol != problem.Testlib,
+			"a checker that is not a testlib one in C++")
 		e.notes = append(e.notes, "on Luogu, give the problem the tag Special Judge")
 	}
 	config := map[string]importer.LuoguCase{}
 	var bundled []string
-	for _, g := range e.groups(never) {
+	for _, g := range e.groups(true) {
 		e.refuseIf(len(g.Needs) > 0, "a subtask that needs another")
 		e.refuseIf(g.Score != math.Trunc(g.Score), "a subtask whose score is not a whole number")
 		for k, t := range g.tests {
@@ -111,14 +111,19 @@ func (e *export) planLuogu() {
 				score = math.Floor((g.Score + float64(k)) / float64(len(g.tests))) // whole points that add up
 			}
 			limit, memory := e.LimitsOf(t.Name)
-			config[name+".in"] = importer.LuoguCase{Milliseconds: time.Duration(limit).Milliseconds(), KiB: int64(memory / text.KiB), Score: &score, Subtask: g.number}
+			config[name+".in"] = importer.LuoguCase{
+				Milliseconds: time.Duration(limit).Milliseconds(), KiB: int64(memory / text.KiB),
+				Score: &score, Subtask: g.number,
+			}
 			e.copies[t] = append(e.copies[t], name)
 		}
 		if g.Scoring != problem.Each && g.Score > 0 && len(g.tests) > 1 {
 			bundled = append(bundled, fmt.Sprint(g.number))
 		}
 	}
-	if putYAML(e, "config.yml", config); len(bundled) > 0 {
-		e.notes = append(e.notes, "on Luogu, set these subtasks to score their minimum, which the data cannot say: "+strings.Join(bundled, ", "))
+	putYAML(e, "config.yml", config)
+	if len(bundled) > 0 {
+		const note = "on Luogu, set these subtasks to score their minimum, which the data cannot say: "
+		e.notes = append(e.notes, note+strings.Join(bundled, ", "))
 	}
 }

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"math"
@@ -43,10 +42,13 @@ type icpcGroup struct {
 	Args        []string `yaml:"output_validator_args,omitempty,flow"`
 }
 
-// planICPC is for both versions.
+// planICPC plans a package of either version.
 func (e *export) planICPC() {
 	e.refuseIf(e.InputFile != "" || e.OutputFile != "", "an input or output file")
 	e.refuseIf(len(e.Limits) > 0, "limits that differ between tests")
+	if e.checker().RoundDown && e.format == ICPC {
+		e.notes = append(e.notes, "an ICPC package does not round part of a test's score down")
+	}
 	id := cache.Key(e.Name, e.Title)
 	s := icpcSettings{
 		Version: "2025-09", Type: []string{"pass-fail"}, Name: map[string]string{},
@@ -67,7 +69,8 @@ func (e *export) planICPC() {
 	}
 	e.files[".timelimit"] = fmt.Appendln(nil, s.Limits.Time) // DOMjudge's
 	args, groups := e.planValidator(), e.planData()
-	if e.planSolutions(); e.format == Legacy {
+	e.planSolutions()
+	if e.format == Legacy {
 		e.planLegacySettings(s, args, groups)
 		return
 	}
@@ -114,21 +117,20 @@ func (e *export) planStatements() (languages []string) {
 	return languages
 }
 
-// needsValidator is also true for comparing lines, which the default validator cannot do.
+// needsValidator reports whether the default validator will not do. It cannot compare lines.
 func (e *export) needsValidator() bool {
-	byLines := e.mode() == compare.Lines || e.mode() == compare.Strict || e.CollapseBlanks
-	return e.Checker != nil || e.Interactor != nil || byLines
+	mode := e.Rule().Effective()
+	return !e.NeedsAnswers() || mode == compare.Lines || mode == compare.Strict || e.CollapseBlanks
 }
 
 // planValidator returns the output validator's arguments.
 func (e *export) planValidator() (args []string) {
-	referee := cmp.Or(e.Checker, e.Interactor)
 	if !e.needsValidator() {
 		rule := e.Rule()
 		if !rule.IgnoreCase {
 			args = append(args, "case_sensitive")
 		}
-		if e.mode() == compare.Exact {
+		if rule.Effective() == compare.Exact {
 			args = append(args, "space_change_sensitive")
 		}
 		if rule.Absolute > 0 {
@@ -139,22 +141,25 @@ func (e *export) planValidator() (args []string) {
 		}
 		return args
 	}
-	s, protocol := e.comparer(), problem.Testlib
-	if referee != nil {
-		s, protocol, args = e.source(referee.Program), cmp.Or(referee.Protocol, problem.Testlib), referee.Args
-	}
+	s, checker := e.checkerSource(), e.checker()
 	dir := e.byVersion("output_validator/", "output_validators/validator/")
 	e.planProgram(dir, s)
-	e.refuseIf(protocol == problem.Lemon, "a Lemon checker")
+	e.refuseIf(checker.Protocol == problem.Lemon, "a Lemon checker")
 	e.refuseIf(e.format == Legacy && e.scored() && problem.GivesPoints(s.Text), "a checker that gives part of a score")
-	if protocol != problem.Testlib {
-		return args
+	if checker.Protocol == problem.Testlib {
+		e.planAdapter(dir, s)
 	}
-	interactive, scored := e.Interactor != nil, e.scored() && referee != nil && e.format == ICPC
-	percentAbove := cmp.Or(referee, &problem.Checker{}).Points.PercentAbove()
+	return checker.Args
+}
+
+// planAdapter makes an output validator of the testlib checker or interactor in dir.
+func (e *export) planAdapter(dir string, s language.Source) {
+	interactive, scored := e.Interactor != nil, e.scored() && !e.NeedsAnswers() && e.format == ICPC
+	percentAbove := e.checker().Points.PercentAbove()
 	switch extension := path.Ext(s.Name); extension {
 	case ".c", ".cc", ".cpp", ".cxx":
-		e.files[dir+"adapter"+strings.NewReplacer(".cc", ".cpp", ".cxx", ".cpp").Replace(extension)] = shipped("adapter.c",
+		extension = strings.NewReplacer(".cc", ".cpp", ".cxx", ".cpp").Replace(extension)
+		e.files[dir+"adapter"+extension] = shipped("adapter.c",
 			"#include <stdbool.h>\nstatic const bool interactive = %v, scored = %v;\n"+
 				"static const double percent_above = %v;\n\n", interactive, scored, percentAbove)
 	case ".py":
@@ -168,7 +173,6 @@ func (e *export) planValidator() (args []string) {
 	default:
 		e.refuseIf(true, "a testlib checker or interactor that is not in C, C++ or Python")
 	}
-	return args
 }
 
 // planProgram puts a program's files in dir, which ends in a slash.
@@ -195,7 +199,7 @@ func (e *export) planData() (groups []group) {
 		}
 	}
 	if e.scored() {
-		groups = e.groups(func(t *testset.Test) bool { return t.Sample })
+		groups = e.groups(false)
 	}
 	for _, g := range groups {
 		for _, t := range g.tests {
@@ -211,7 +215,8 @@ func (e *export) groupName(number int) string {
 
 func (e *export) planGroups(args []string, groups []group) {
 	put := func(name string, settings icpcGroup) {
-		if settings.Args = args; settings.MaxScore != nil || len(args) > 0 {
+		settings.Args = args
+		if settings.MaxScore != nil || len(args) > 0 {
 			putYAML(e, "data/"+name+"/test_group.yaml", settings)
 		}
 	}
@@ -225,7 +230,7 @@ func (e *export) planGroups(args []string, groups []group) {
 		needed := slices.ContainsFunc(groups, func(other group) bool { return slices.Contains(other.Needs, g.number) })
 		if g.Scoring == problem.Each {
 			own.Aggregation = "sum"
-		} else if (e.Checker != nil || e.Interactor != nil) && !needed { // require_pass may name only pass-fail groups
+		} else if !e.NeedsAnswers() && !needed { // require_pass may name only pass-fail groups
 			own.Aggregation = "min"
 		}
 		for _, number := range g.Needs {
@@ -248,7 +253,8 @@ func (e *export) planSolutions() {
 	scores := map[string]expectation{}
 	for _, entry := range entries {
 		label, ok := verify.ParseLabel(entry.Name())
-		if !ok || len(label.Verdicts) > 1 && slices.Contains(label.Verdicts, verdict.AC) || slices.Contains(label.Verdicts, verdict.CE) {
+		either := len(label.Verdicts) > 1 && slices.Contains(label.Verdicts, verdict.AC)
+		if !ok || either || slices.Contains(label.Verdicts, verdict.CE) {
 			continue
 		}
 		folders := map[verdict.Verdict]string{
@@ -259,7 +265,8 @@ func (e *export) planSolutions() {
 		if slices.ContainsFunc(label.Verdicts, func(v verdict.Verdict) bool { return folders[v] != folder }) {
 			folder = "rejected"
 		}
-		if e.format == Legacy && e.scored() && folder != "accepted" && (label.Partial || label.Score != nil && *label.Score > 0) {
+		someScore := label.Partial || label.Score != nil && *label.Score > 0
+		if e.format == Legacy && e.scored() && folder != "accepted" && someScore {
 			folder = "partially_accepted"
 		}
 		_, name, _ := strings.Cut(entry.Name(), "__")

@@ -2,7 +2,6 @@ package export
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"grader/judge/problem"
@@ -27,17 +26,21 @@ type legacyGroup struct {
 
 // planLegacySettings says in the older version's keys what current says in the newer one's.
 func (e *export) planLegacySettings(current icpcSettings, args []string, groups []group) {
-	e.refuseIf(slices.ContainsFunc(args, func(arg string) bool { return len(strings.Fields(arg)) != 1 }), "a checker's argument with spaces")
+	for _, arg := range args {
+		e.refuseIf(len(strings.Fields(arg)) != 1, "a checker's argument with spaces")
+	}
 	s := legacySettings{
 		Name: e.Title, UUID: current.UUID, Type: current.Type[0], Keywords: strings.Join(current.Keywords, " "),
-		Validation: "default", Flags: strings.Join(args, " "), Limits: icpcLimits{Memory: current.Limits.Memory, Output: current.Limits.Output},
+		Validation: "default", Flags: strings.Join(args, " "),
+		Limits: icpcLimits{Memory: current.Limits.Memory, Output: current.Limits.Output},
 	}
 	if e.Interactor != nil {
 		s.Validation = "custom interactive"
 	} else if e.needsValidator() {
 		s.Validation = "custom"
 	}
-	if putYAML(e, "problem.yaml", s); !e.scored() {
+	putYAML(e, "problem.yaml", s)
+	if !e.scored() {
 		return
 	}
 	put := func(dir string, each, most float64, onReject, flags string) {
@@ -49,7 +52,8 @@ func (e *export) planLegacySettings(current icpcSettings, args []string, groups 
 	put("data/secret", 0, e.MaxScore().Float(), "continue", lenient)
 	for _, g := range groups {
 		e.refuseIf(len(g.Needs) > 0, "a subtask that needs another")
-		if dir := "data/" + e.groupName(g.number); g.Scoring == problem.Each {
+		dir := "data/" + e.groupName(g.number)
+		if g.Scoring == problem.Each {
 			put(dir, g.Score, g.Score, "continue", lenient+" avg")
 		} else {
 			put(dir, g.Score, g.Score, "break", "min")

@@ -39,7 +39,7 @@ func Save(ctx context.Context, task *judge.Task, format Format, target string) (
 	}
 	file, err := os.Create(target)
 	if err != nil {
-		return nil, text.Faultf("%v", err).WithHint("choose a folder that you can write to")
+		return nil, text.Unwritable(err)
 	}
 	archive, now := zip.NewWriter(file), time.Now()
 	notes, err = Export(ctx, task, format, func(name string, data problem.Data) error {

@@ -24,12 +24,12 @@ type Folder struct {
 	Dir         string
 	Tasks       []Task
 	Contestants []*Contestant
-	Skipped     []Skipped // the spare ones last
+	Skipped     []Skipped // those that are [DataOrProgram] last
 
 	decoded map[string]string // each path from Dir, in UTF-8
 }
 
-// A Contestant is a contestant.
+// A Contestant is one folder of sources.
 type Contestant struct {
 	Name        string
 	Submissions []*Submission // for each problem; nil where nothing was handed in
@@ -46,18 +46,11 @@ type Submission struct {
 	language *language.Language
 }
 
-// An Skipped file is not judged.
+// Skipped is a file that is not judged.
 type Skipped struct{ File, Reason string }
 
 // DataOrProgram is the reason for what contestants leave behind when they try their programs.
 const DataOrProgram = "it is test data or a compiled program"
-
-func (u Skipped) weight() int {
-	if u.Reason == DataOrProgram {
-		return 1
-	}
-	return 0
-}
 
 // scan finds PERSON/TASK.EXT and PERSON/TASK/TASK.EXT, in any letter case, in
 // dir or in a dir/source beside dir/data. A TASK is a problem's name or alias.
@@ -71,27 +64,24 @@ func scan(dir string, tasks []Task) (*Folder, error) {
 	}
 	f := &Folder{Dir: dir, Tasks: tasks}
 	f.decodeNames()
-	found := false
 	for _, entry := range entries {
-		if isLitter(entry.Name()) {
-			continue
-		} else if entry.Type()&fs.ModeSymlink != 0 {
-			f.skip(filepath.Join(dir, entry.Name()), "it is a link")
-			continue
-		} else if !entry.IsDir() {
-			f.skip(filepath.Join(dir, entry.Name()), "it is not a contestant's folder")
-			continue
+		switch path := filepath.Join(dir, entry.Name()); {
+		case text.IsLitter(entry.Name()):
+		case entry.Type()&fs.ModeSymlink != 0:
+			f.skip(path, "it is a link")
+		case !entry.IsDir():
+			f.skip(path, "it is not a contestant's folder")
+		default:
+			f.Contestants = append(f.Contestants, &Contestant{Name: f.shown(path), Submissions: f.collect(path)})
 		}
-		p := &Contestant{Name: f.shown(filepath.Join(dir, entry.Name())), Submissions: make([]*Submission, len(tasks))}
-		f.collect(p, filepath.Join(dir, entry.Name()))
-		f.Contestants = append(f.Contestants, p)
-		found = found || slices.ContainsFunc(p.Submissions, func(w *Submission) bool { return w != nil })
 	}
 	// A room's worth of these would bury the few that may have cost somebody points.
-	slices.SortStableFunc(f.Skipped, func(a, b Skipped) int { return a.weight() - b.weight() })
-	if !found {
+	last := map[string]int{DataOrProgram: 1}
+	slices.SortStableFunc(f.Skipped, func(a, b Skipped) int { return last[a.Reason] - last[b.Reason] })
+	if f.count() == 0 {
 		task := tasks[0].Problem.Name
-		fault := text.Faultf("%s holds no source for these problems", dir).WithHint("the layout is PERSON/%s.cpp or PERSON/%[1]s/%[1]s.cpp", task)
+		fault := text.Faultf("%s holds no source for these problems", dir).
+			WithHint("the layout is PERSON/%s.cpp or PERSON/%[1]s/%[1]s.cpp", task)
 		if len(f.Skipped) > 0 {
 			fault.Message += fmt.Sprintf("; for example %s: %s", f.Skipped[0].File, f.Skipped[0].Reason)
 		}
@@ -103,11 +93,6 @@ func scan(dir string, tasks []Task) (*Folder, error) {
 func isDir(dir, name string) bool {
 	info, err := os.Stat(filepath.Join(dir, name))
 	return err == nil && info.IsDir()
-}
-
-// isLitter recognises what file managers and editors leave about.
-func isLitter(name string) bool {
-	return strings.HasPrefix(name, ".") || slices.Contains([]string{"__macosx", "thumbs.db", "desktop.ini"}, strings.ToLower(name))
 }
 
 // decodeNames reads every name in the folder at once, since the encoding of one may show only from the others.
@@ -137,17 +122,17 @@ func (f *Folder) skip(path, reason string) {
 	f.Skipped = append(f.Skipped, Skipped{f.shown(path), reason})
 }
 
-// collect prefers a source in its task's folder, and then the first by name,
-// which is NOIP's order of .c, .cpp and .pas.
-func (f *Folder) collect(p *Contestant, dir string) {
+// collect returns a contestant's submission for each task. It prefers a source in
+// its task's folder, and then the first by name, which is NOIP's order of .c, .cpp and .pas.
+func (f *Folder) collect(dir string) []*Submission {
 	candidates := make([][]string, len(f.Tasks))
 	filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			f.skip(path, "it cannot be read")
-		case isLitter(entry.Name()) && entry.IsDir():
+		case text.IsLitter(entry.Name()) && entry.IsDir():
 			return fs.SkipDir
-		case !isLitter(entry.Name()) && !entry.IsDir():
+		case !text.IsLitter(entry.Name()) && !entry.IsDir():
 			if task, reason := f.classify(path, entry); reason != "" {
 				f.skip(path, reason)
 			} else {
@@ -156,6 +141,7 @@ func (f *Folder) collect(p *Contestant, dir string) {
 		}
 		return nil
 	})
+	submissions := make([]*Submission, len(f.Tasks))
 	depth := func(path string) int { return strings.Count(path, string(filepath.Separator)) }
 	for task, paths := range candidates {
 		slices.SortStableFunc(paths, func(a, b string) int {
@@ -164,12 +150,13 @@ func (f *Folder) collect(p *Contestant, dir string) {
 		for i, path := range paths {
 			if i == 0 {
 				l, _ := f.languageOf(path)
-				p.Submissions[task] = &Submission{File: f.shown(path), path: path, language: l}
+				submissions[task] = &Submission{File: f.shown(path), path: path, language: l}
 			} else {
-				f.skip(path, p.Submissions[task].File+" is judged instead")
+				f.skip(path, submissions[task].File+" is judged instead")
 			}
 		}
 	}
+	return submissions
 }
 
 // classify returns the problem that a file solves, or why it solves none.
@@ -180,10 +167,11 @@ func (f *Folder) classify(path string, entry fs.DirEntry) (task int, reason stri
 	task = f.task(stem)
 	l, unknown := f.languageOf(path)
 	info, err := entry.Info()
+	leftovers := []string{".in", ".out", ".ans", ".exe", ".o", ".class"}
 	switch {
 	case err != nil || !info.Mode().IsRegular():
 		return 0, "it is a link or a special file"
-	case unknown != nil && slices.Contains([]string{".in", ".out", ".ans", ".exe", ".o", ".class"}, strings.ToLower(filepath.Ext(name))):
+	case unknown != nil && slices.Contains(leftovers, strings.ToLower(filepath.Ext(name))):
 		return 0, DataOrProgram
 	case unknown != nil:
 		return 0, "its extension is not a language's"

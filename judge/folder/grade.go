@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +23,7 @@ type Progress struct {
 	Resumed     int // of Done, taken from an interrupted run
 }
 
-// Grade judges every source, and puts the people in order of rank. If it is
+// Grade judges every source, and puts the contestants in order of rank. If it is
 // interrupted, the next call takes up the results that still hold. A source
 // that cannot be judged gets JE. Progress is called one call at a time.
 func (f *Folder) Grade(ctx context.Context, progress func(Progress)) error {
@@ -35,19 +34,17 @@ func (f *Folder) Grade(ctx context.Context, progress func(Progress)) error {
 	defer journal.close()
 
 	var mu sync.Mutex
-	var sofar Progress
-	for range f.submissions {
-		sofar.Total++
-	}
+	sofar := Progress{Total: f.count()}
 	group, ctx := errgroup.WithContext(ctx)
 	// With more sources in hand than cores, no core waits for a last test or a sandbox.
 	group.SetLimit(f.Tasks[0].Jobs + 1)
-	for task, w := range f.submissions {
+	for task, sub := range f.submissions {
 		group.Go(func() error {
-			resumed, err := f.grade(ctx, journal, task, w)
+			resumed, err := f.grade(ctx, journal, task, sub)
 			mu.Lock()
 			defer mu.Unlock()
-			if sofar.Done++; resumed {
+			sofar.Done++
+			if resumed {
 				sofar.Resumed++
 			}
 			if err == nil {
@@ -65,61 +62,70 @@ func (f *Folder) Grade(ctx context.Context, progress func(Progress)) error {
 
 // submissions yields each source with the index of its problem.
 func (f *Folder) submissions(yield func(int, *Submission) bool) {
-	for _, p := range f.Contestants {
-		for task, w := range p.Submissions {
-			if w != nil && !yield(task, w) {
+	for _, c := range f.Contestants {
+		for task, sub := range c.Submissions {
+			if sub != nil && !yield(task, sub) {
 				return
 			}
 		}
 	}
 }
 
-func (f *Folder) grade(ctx context.Context, journal *journal, task int, w *Submission) (resumed bool, err error) {
+func (f *Folder) count() (n int) {
+	for range f.submissions {
+		n++
+	}
+	return n
+}
+
+func (f *Folder) grade(ctx context.Context, journal *journal, task int, sub *Submission) (resumed bool, err error) {
 	if err := ctx.Err(); err != nil {
 		return false, err
 	}
-	code, err := os.ReadFile(w.path)
-	source := language.Source{Name: filepath.Base(w.File), Text: code}
-	source.Defined, _ = f.Tasks[task].language(f.Tasks[task].LanguageFor(ctx, w.language))
+	code, err := f.Tasks[task].read(sub)
+	source := language.Source{Name: filepath.Base(sub.File), Text: code}
+	source.Defined, _ = f.Tasks[task].language(f.Tasks[task].LanguageFor(ctx, sub.language))
 	key := journal.key(task, source)
-	if w.Result, resumed = journal.earlier[key]; resumed && err == nil {
+	if sub.Result, resumed = journal.earlier[key]; resumed && err == nil {
 		return true, nil
 	}
 	if err == nil {
-		w.Result, err = f.Tasks[task].Grade(ctx, judge.Submission{Source: source})
+		sub.Result, err = f.Tasks[task].Grade(ctx, judge.Submission{Source: source})
 	}
 	if ctx.Err() != nil {
 		return false, ctx.Err()
 	} else if errors.Is(err, sandbox.ErrUnavailable) {
 		return false, err
 	} else if err != nil {
-		w.Result = verdict.Unjudged(err)
+		sub.Result = verdict.Unjudged(err)
 		return false, nil
 	}
 	const excerpt = 300 // of each text, since thousands of results are held
-	for i := range w.Cases {
-		for _, text := range []*string{&w.Cases[i].Input, &w.Cases[i].Expected, &w.Cases[i].Output, &w.Cases[i].Stderr} {
+	for i := range sub.Cases {
+		c := &sub.Cases[i]
+		for _, text := range []*string{&c.Input, &c.Expected, &c.Output, &c.Stderr} {
 			if len(*text) > excerpt {
 				*text = strings.ToValidUTF8((*text)[:excerpt], "") + " …"
 			}
 		}
 	}
-	return false, journal.add(key, w.Result)
+	return false, journal.add(key, sub.Result)
 }
 
 // rank shares a rank among equal scores.
 func (f *Folder) rank() {
-	for _, p := range f.Contestants {
-		for _, w := range p.Submissions {
-			if w != nil {
-				p.Score = p.Score.Add(w.Score)
+	for _, c := range f.Contestants {
+		for _, sub := range c.Submissions {
+			if sub != nil {
+				c.Score = c.Score.Add(sub.Score)
 			}
 		}
 	}
 	slices.SortStableFunc(f.Contestants, func(a, b *Contestant) int { return b.Score.Compare(a.Score) })
-	for i, p := range f.Contestants {
-		if p.Rank = i + 1; i > 0 && p.Score.Equal(f.Contestants[i-1].Score) {
-			p.Rank = f.Contestants[i-1].Rank
+	for i, c := range f.Contestants {
+		c.Rank = i + 1
+		if i > 0 && c.Score.Equal(f.Contestants[i-1].Score) {
+			c.Rank = f.Contestants[i-1].Rank
 		}
 	}
 }
@@ -127,10 +133,10 @@ func (f *Folder) rank() {
 // UsingFiles counts the wrong answers that printed nothing and name their
 // problem's output file, although the problem has none.
 func (f *Folder) UsingFiles() (n int) {
-	for task, w := range f.submissions {
+	for task, sub := range f.submissions {
 		p := f.Tasks[task].Problem
-		if failure := w.Failure(); failure != nil && failure.Output == "" && p.OutputFile == "" {
-			if code, _ := os.ReadFile(w.path); bytes.Contains(code, []byte(p.Name+".out")) {
+		if failure := sub.Failure(); failure != nil && failure.Output == "" && p.OutputFile == "" {
+			if code, _ := f.Tasks[task].read(sub); bytes.Contains(code, []byte(p.Name+".out")) {
 				n++
 			}
 		}

@@ -69,10 +69,11 @@ func (f *Folder) openJournal(ctx context.Context) (_ *journal, err error) {
 func digest(task *judge.Task) (string, error) {
 	sum, files := sha256.New(), task.Problem.Files
 	encoder := json.NewEncoder(sum)
-	if err := errors.Join(encoder.Encode(task.Seed), encoder.Encode(task.Problem.Settings), encoder.Encode(task.Languages)); err != nil {
+	err := errors.Join(encoder.Encode(task.Seed), encoder.Encode(task.Problem.Settings), encoder.Encode(task.Languages))
+	if err != nil {
 		return "", err
 	}
-	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -92,7 +93,7 @@ func (j *journal) key(task int, s language.Source) string {
 	return cache.Key(j.problems[task], string(defined), s.Name, string(s.Text))
 }
 
-// add begins with the line break, so that a line torn by a crash spoils no other.
+// add records a result. The line break comes first, so that a line torn by a crash spoils no other.
 func (j *journal) add(key string, result verdict.Result) error {
 	line, err := json.Marshal(record{key, result})
 	if err == nil {

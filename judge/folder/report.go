@@ -13,13 +13,13 @@ func (f *Folder) Table() [][]string {
 	for _, task := range f.Tasks {
 		table[0] = append(table[0], task.Problem.Name, task.Problem.Name+" verdict")
 	}
-	for _, p := range f.Contestants {
-		row := []string{strconv.Itoa(p.Rank), p.Name, p.Score.String()}
-		for _, w := range p.Submissions {
-			if w == nil {
-				w = new(Submission)
+	for _, c := range f.Contestants {
+		row := []string{strconv.Itoa(c.Rank), c.Name, c.Score.String()}
+		for _, sub := range c.Submissions {
+			if sub == nil {
+				sub = new(Submission)
 			}
-			row = append(row, w.Score.String(), w.Verdict.String())
+			row = append(row, sub.Score.String(), sub.Verdict.String())
 		}
 		table = append(table, row)
 	}

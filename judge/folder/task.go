@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -31,11 +32,26 @@ func (t Task) language(l *language.Language) (_ *language.Language, note string)
 	return &own, ""
 }
 
+func (t Task) maxSource() text.Size {
+	if t.Lemon != nil {
+		return importer.LemonMaxSource
+	}
+	return MaxSource
+}
+
+// read returns a submission's code. The file may have grown since it was found, so the limit holds here too.
+func (t Task) read(sub *Submission) ([]byte, error) {
+	file, err := os.Open(sub.path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return text.ReadAll(file, sub.File, t.maxSource())
+}
+
 // objection says why the exam does not take a source that lies in these folders of its contestant's.
 func (t Task) objection(folders []string, l *language.Language, size text.Size) string {
-	limit := MaxSource
 	if t.Lemon != nil {
-		limit = importer.LemonMaxSource
 		switch inFolder := t.Lemon.SubFolderCheck; {
 		case inFolder != nil && *inFolder && len(folders) == 0:
 			return "the contest wants it in the folder " + t.Problem.Name
@@ -45,8 +61,8 @@ func (t Task) objection(folders []string, l *language.Language, size text.Size) 
 	}
 	if own, _ := t.language(l); own == nil {
 		return "the contest disables " + l.Name
-	} else if size > limit {
-		return "it is larger than " + limit.String()
+	} else if size > t.maxSource() {
+		return "it is larger than " + t.maxSource().String()
 	}
 	return ""
 }
@@ -65,8 +81,8 @@ func (f *Folder) task(name string) int {
 
 // Notes tells of the contest's settings that had to be guessed, for the languages that were handed in.
 func (f *Folder) Notes() (notes []string) {
-	for task, w := range f.submissions {
-		if _, note := f.Tasks[task].language(w.language); note != "" && !slices.Contains(notes, note) {
+	for task, sub := range f.submissions {
+		if _, note := f.Tasks[task].language(sub.language); note != "" && !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}
 	}

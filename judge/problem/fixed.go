@@ -23,18 +23,20 @@ func (p *Problem) Samples() ([]Test, error) {
 // fixed pairs each NAME.in beneath dir with its NAME.ans or NAME.out.
 func (p *Problem) fixed(dir string) ([]Test, error) {
 	inputs, answers := map[string]string{}, map[string]string{}
+	byExtension := map[string]map[string]string{".in": inputs, ".ans": answers, ".out": answers}
 	err := fs.WalkDir(p.Files, dir, func(file string, entry fs.DirEntry, err error) error {
 		if file == dir && errors.Is(err, fs.ErrNotExist) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		if strings.HasPrefix(entry.Name(), ".") && entry.IsDir() {
+		hidden := strings.HasPrefix(entry.Name(), ".")
+		if hidden && entry.IsDir() {
 			return fs.SkipDir
 		}
 		extension := path.Ext(file)
-		kind := map[string]map[string]string{".in": inputs, ".ans": answers, ".out": answers}[strings.ToLower(extension)]
-		if kind == nil || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
+		kind := byExtension[strings.ToLower(extension)]
+		if kind == nil || entry.IsDir() || hidden {
 			return nil
 		}
 		stem := strings.ToLower(strings.TrimSuffix(file, extension))
@@ -58,8 +60,9 @@ func (p *Problem) fixed(dir string) ([]Test, error) {
 	}
 	p.sort(tests)
 	for _, t := range tests {
-		if !t.Answer.Exists() && p.NeedsAnswers() && p.Reference == "" {
-			return nil, text.Faultf("%s: %s has no answer", p.Name, t.File).WithHint("add its .ans file, or a reference to %s", SettingsFile)
+		if !t.Answer.Exists() && !p.HasOracle() {
+			return nil, text.Faultf("%s: %s has no answer", p.Name, t.File).
+				WithHint("add its .ans file, or a reference to %s", SettingsFile)
 		}
 	}
 	for _, file := range answers {

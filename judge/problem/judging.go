@@ -3,20 +3,13 @@ package problem
 import (
 	"errors"
 	"io/fs"
-	"path"
 	"slices"
 )
 
 // JudgingPrograms lists the programs that judging a submission may run.
 func (p *Problem) JudgingPrograms() (files []string) {
-	for _, program := range p.Programs(p.Generators) {
+	for _, program := range p.allPrograms() {
 		files = append(files, cleanPath(program.File))
-	}
-	for _, v := range p.Validators {
-		files = append(files, cleanPath(v.Program))
-	}
-	for _, line := range p.Script {
-		files = append(files, cleanPath(line.Program))
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
@@ -30,15 +23,7 @@ func (p *Problem) JudgingFiles() (files []string, err error) {
 		roots = append(roots, cleanPath(p.Include))
 	}
 	for _, program := range p.JudgingPrograms() {
-		roots = append(roots, program)
-		for _, dir := range []string{".", path.Dir(program)} {
-			entries, _ := fs.ReadDir(p.Files, dir)
-			for _, entry := range entries {
-				if IsHeader(entry.Name()) {
-					roots = append(roots, path.Join(dir, entry.Name()))
-				}
-			}
-		}
+		roots = append(append(roots, program), p.headers(program)...)
 	}
 	for _, root := range roots {
 		err := fs.WalkDir(p.Files, root, func(file string, _ fs.DirEntry, err error) error {

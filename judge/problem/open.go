@@ -30,7 +30,8 @@ func Open(name string) (*Problem, error) {
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		return nil, text.Faultf("%s has no %s", name, SettingsFile).WithHint("`grader new DIR` starts a problem")
 	}
-	fault := text.Faultf("no problem is called %q", name).WithHint("give a problem's folder, or a name from `grader list`")
+	fault := text.Faultf("no problem is called %q", name).
+		WithHint("give a problem's folder, or a name from `grader list`")
 	var names []string
 	for _, entry := range Catalogue() {
 		names = append(append(names, entry.Name), entry.Aliases...)
@@ -89,11 +90,17 @@ func Load(name, origin string, files fs.FS) (*Problem, error) {
 }
 
 func readSettings(origin string, files fs.FS, file string) (s Settings, err error) {
-	data, err := fs.ReadFile(files, file)
-	if err != nil {
-		return s, text.Faultf("%s: %v", origin, errors.Unwrap(err))
+	var data []byte
+	f, err := files.Open(file)
+	if err == nil {
+		defer f.Close()
+		data, err = text.ReadAll(f, origin, text.MaxSettings)
 	}
-	err = text.DecodeTOML(origin, data, &s)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return s, text.Faultf("%s: %v", origin, failure.Err)
+	} else if err == nil {
+		err = text.DecodeTOML(origin, data, &s)
+	}
 	return s, err
 }
 

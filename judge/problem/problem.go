@@ -1,5 +1,6 @@
 // Package problem reads a problem folder and lists its tests. It runs nothing.
-// Start at [Open] and [Problem.Tests].
+// Start at [Open] and [Problem.Tests]. A key of problem.toml is a field of
+// [Settings], and [New] checks it.
 package problem
 
 import (
@@ -50,8 +51,12 @@ func New(name, origin string, s Settings, files fs.FS) (*Problem, error) {
 	if len(p.Subtasks) == 0 {
 		p.Subtasks = []Subtask{{Score: 100}}
 	}
-	for _, check := range []func() error{p.checkLimits, p.checkComparison, p.checkPrograms, p.checkSelections, p.readIncluded, p.describe, p.checkSubtasks} {
-		if err := check(); err != nil {
+	steps := []func() error{
+		p.checkLimits, p.checkComparison, p.checkPrograms, p.checkSelections,
+		p.readIncluded, p.describe, p.checkSubtasks,
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
 			return nil, err
 		}
 	}
@@ -130,7 +135,8 @@ func (p *Problem) checkComparison() error {
 func (p *Problem) checkPrograms() error {
 	if name, builtIn := strings.CutPrefix(p.Reference, "builtin:"); builtIn {
 		if p.Solver = reference.Lookup(name); p.Solver == nil {
-			return p.Faultf("reference: no built-in solver is called %q", name).WithHint("there are %s", strings.Join(reference.Names(), ", "))
+			return p.Faultf("reference: no built-in solver is called %q", name).
+				WithHint("there are %s", strings.Join(reference.Names(), ", "))
 		}
 	}
 	for i, g := range p.Generators {
@@ -141,18 +147,12 @@ func (p *Problem) checkPrograms() error {
 	if p.Interactor != nil && p.Interactor.Protocol == Lemon {
 		return p.Faultf("interactor.protocol: %q is for checkers only", Lemon)
 	}
-	programs := p.Programs(p.Generators)
-	for _, v := range p.Validators {
-		programs = append(programs, Program{"validator", v.Program})
-	}
-	for _, line := range p.Script {
-		programs = append(programs, Program{"generator", line.Program})
-	}
-	for _, program := range programs {
+	for _, program := range p.allPrograms() {
 		if program.File == "" {
 			return p.Faultf("the %s has no program", program.Role).WithHint(`add program = "FILE"`)
 		} else if _, err := fs.Stat(p.Files, cleanPath(program.File)); err != nil {
-			return p.Faultf("the %s %s: %v", program.Role, program.File, errors.Unwrap(err)).WithHint("give a path inside the problem's folder")
+			return p.Faultf("the %s %s: %v", program.Role, program.File, errors.Unwrap(err)).
+				WithHint("give a path inside the problem's folder")
 		}
 	}
 	return nil
@@ -163,7 +163,7 @@ func (p *Problem) checkSelections() error {
 	for i, line := range p.Script {
 		if !fs.ValidPath(line.Test) || line.Test == "." {
 			return p.Faultf("script[%d].test: %q is not a test's name", i, line.Test)
-		} else if p.Reference == "" && p.NeedsAnswers() {
+		} else if !p.HasOracle() {
 			return p.Faultf("script[%d] has no answer", i).WithHint("add a reference")
 		}
 	}
@@ -212,7 +212,8 @@ func (p *Problem) checkSubtasks() error {
 			return p.Faultf("%s.score: %v is not between 0 and 10^9", key, s.Score)
 		}
 		if slices.ContainsFunc(s.Needs, func(n int) bool { return n < 1 || n > i }) {
-			return p.Faultf("%s.needs: %v names a subtask that is not an earlier one", key, s.Needs).WithHint("subtasks are counted from 1; this is number %d", i+1)
+			return p.Faultf("%s.needs: %v names a subtask that is not an earlier one", key, s.Needs).
+				WithHint("subtasks are counted from 1; this is number %d", i+1)
 		}
 		if err := p.checkPatterns("subtasks", i, s.Tests); err != nil {
 			return err
@@ -221,7 +222,8 @@ func (p *Problem) checkSubtasks() error {
 			continue
 		}
 		if p.Description == nil {
-			return p.Faultf("%s has constraints, but there is no [input]", key).WithHint(`describe the input, or choose tests by name: tests = ["small-*"]`)
+			return p.Faultf("%s has constraints, but there is no [input]", key).
+				WithHint(`describe the input, or choose tests by name: tests = ["small-*"]`)
 		}
 		var err error
 		if p.narrowed[i], err = generate.Narrow(p.Description, s.Constraints...); err != nil {

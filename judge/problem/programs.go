@@ -52,6 +52,18 @@ func (p *Problem) Programs(generators []Generator) (programs []Program) {
 	return programs
 }
 
+// allPrograms lists every program that the settings name.
+func (p *Problem) allPrograms() []Program {
+	programs := p.Programs(p.Generators)
+	for _, v := range p.Validators {
+		programs = append(programs, Program{Validating, v.Program})
+	}
+	for _, line := range p.Script {
+		programs = append(programs, Program{Generating, line.Program})
+	}
+	return programs
+}
+
 // SolutionsDir holds the jury's solutions. The underscore hides it from the go tool.
 const SolutionsDir = "_solutions"
 
@@ -74,15 +86,9 @@ func (p *Problem) Source(file string) (language.Source, error) {
 			return err
 		})
 	} else {
-		for _, dir := range []string{".", path.Dir(file)} {
-			entries, _ := fs.ReadDir(p.Files, dir)
-			for _, entry := range entries {
-				if IsHeader(entry.Name()) {
-					paths[entry.Name()] = path.Join(dir, entry.Name())
-				}
-			}
+		for _, found := range append(p.headers(file), file) {
+			paths[path.Base(found)] = found
 		}
-		paths[main] = file
 	}
 	if err == nil {
 		s.Beside, err = p.readAll(paths)
@@ -92,7 +98,8 @@ func (p *Problem) Source(file string) (language.Source, error) {
 	}
 	if info.IsDir() {
 		if main = entryPoint(s.Beside); main == "" {
-			return s, text.Faultf("%s: cannot tell where the program %s starts", p.Name, file).WithHint("call its main file main, as in main.py")
+			return s, text.Faultf("%s: cannot tell where the program %s starts", p.Name, file).
+				WithHint("call its main file main, as in main.py")
 		}
 		s.Name = path.Join(file, main)
 	}
@@ -101,15 +108,29 @@ func (p *Problem) Source(file string) (language.Source, error) {
 	return s, nil
 }
 
+// headers lists those at the top of the problem's folder, then those beside a program.
+func (p *Problem) headers(program string) (files []string) {
+	for _, dir := range []string{".", path.Dir(program)} {
+		entries, _ := fs.ReadDir(p.Files, dir)
+		for _, entry := range entries {
+			if IsHeader(entry.Name()) {
+				files = append(files, path.Join(dir, entry.Name()))
+			}
+		}
+	}
+	return files
+}
+
 // IsHeader reports whether a file is a C or C++ header.
 func IsHeader(file string) bool { return slices.Contains([]string{".h", ".hpp"}, path.Ext(file)) }
 
 // DefinesMain reports whether source code looks like the start of a program.
 func DefinesMain(code []byte) bool {
-	return regexp.MustCompile(`\b(int|signed|void|int32_t|fn|func|fun)\s+main\s*\(|__name__\s*==\s*.__main__`).Match(code)
+	const signs = `\b(int|signed|void|int32_t|fn|func|fun)\s+main\s*\(|__name__\s*==\s*.__main__`
+	return regexp.MustCompile(signs).Match(code)
 }
 
-// GivesPoints reports whether a referee's code looks able to give part of a test's score.
+// GivesPoints reports whether a checker's or interactor's code looks able to give part of a test's score.
 func GivesPoints(code []byte) bool {
 	signs := `["']points\b|partially correct|score(_multiplier)?\.txt`
 	if bytes.Contains(code, []byte("testlib.h")) {
@@ -125,10 +146,15 @@ func namedMain(file string) bool {
 // entryPoint picks a folder's main file: by its name, as the only source, or by its code.
 func entryPoint(files map[string][]byte) string {
 	sources := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool {
-		return IsHeader(name) || strings.Contains(name, "/") || slices.Contains([]string{"", ".md", ".txt"}, path.Ext(name))
+		notCode := slices.Contains([]string{"", ".md", ".txt"}, path.Ext(name))
+		return notCode || IsHeader(name) || strings.Contains(name, "/")
 	})
-	for _, fits := range []func(string) bool{namedMain, func(string) bool { return true }, func(name string) bool { return DefinesMain(files[name]) }} {
-		if found := slices.DeleteFunc(slices.Clone(sources), func(name string) bool { return !fits(name) }); len(found) == 1 {
+	if len(sources) == 1 {
+		return sources[0]
+	}
+	for _, fits := range []func(string) bool{namedMain, func(name string) bool { return DefinesMain(files[name]) }} {
+		found := slices.DeleteFunc(slices.Clone(sources), func(name string) bool { return !fits(name) })
+		if len(found) == 1 {
 			return found[0]
 		}
 	}
@@ -177,7 +203,8 @@ func (p *Problem) readIncluded() error {
 		paths := map[string]string{}
 		for _, entry := range entries {
 			file := path.Join(top, folder.Name(), entry.Name())
-			if paths[entry.Name()] = file; namedMain(entry.Name()) {
+			paths[entry.Name()] = file
+			if namedMain(entry.Name()) {
 				return p.Faultf("include: %s would take the solution's place", file).WithHint("give it another name")
 			}
 		}
@@ -185,7 +212,8 @@ func (p *Problem) readIncluded() error {
 			p.included[folder.Name()], err = p.readAll(paths)
 		}
 		if err != nil {
-			return p.Faultf("include: %v", err).WithHint("it holds a folder of files for each language's id, or one called default")
+			return p.Faultf("include: %v", err).
+				WithHint("it holds a folder of files for each language's id, or one called default")
 		}
 	}
 	return nil

@@ -4,13 +4,14 @@ import (
 	"fmt"
 	"slices"
 
+	"grader/judge/input"
 	"grader/judge/input/generate"
 	"grader/judge/text"
 )
 
-// A Quota is where some generated tests come from: the description, a subtask's
-// constraints, a recipe or a generator program. Passing its tests is evidence
-// only if enough of them differ.
+// A Quota is how many distinct inputs must come from the description, a
+// subtask's constraints, a recipe or a generator program. Passing generated
+// tests is evidence only if enough of them differ.
 type Quota struct {
 	Enough int // distinct inputs
 	// More returns further tests, and whether there is then no input left to find.
@@ -24,18 +25,22 @@ type Quota struct {
 // enoughInputs is how many distinct inputs a description must give.
 const enoughInputs = 10
 
-// TooFew returns the fault of a quota that gave only so many distinct inputs.
-func (p *Quota) TooFew(found int) error {
-	fault := *p.fault
-	fault.Message += fmt.Sprintf(": too few distinct inputs to judge by (found %d, need %d)", found, p.Enough)
+// TooFew returns the fault of having only so many distinct inputs.
+func (q *Quota) TooFew(found int) error {
+	fault := *q.fault
+	fault.Message += fmt.Sprintf(": too few distinct inputs to judge by (found %d, need %d)", found, q.Enough)
 	return &fault
 }
 
 // suite returns the tests of a description under the constraints of a subtask, or of none if that is -1.
-func (p *Problem) suite(g *generate.Generator, seed uint64, subtask int, key string) []Test {
-	prefix := ""
+func (p *Problem) suite(d *input.Description, seed uint64, subtask int) ([]Test, error) {
+	key, prefix := "input", ""
 	if subtask >= 0 {
-		prefix = fmt.Sprintf("sub%d-", subtask+1)
+		key, prefix = fmt.Sprintf("subtasks[%d]", subtask), fmt.Sprintf("sub%d-", subtask+1)
+	}
+	g, err := generate.New(d, p.Input.Recipes)
+	if err != nil {
+		return nil, p.descriptionFault(key, err)
 	}
 	quotas := map[string]*Quota{}
 	convert := func(generated []generate.Test) (tests []Test) {
@@ -49,7 +54,8 @@ func (p *Problem) suite(g *generate.Generator, seed uint64, subtask int, key str
 			more, all := g.More(seed, recipe)
 			return convert(more), all
 		}}
-		if quotas[recipe] = quota; recipe == "" {
+		quotas[recipe] = quota
+		if recipe == "" {
 			quota.Shares = func(subtasks []int) bool { return subtask < 0 || slices.Contains(subtasks, subtask) }
 		} else {
 			quota.Enough, quota.fault = 3, p.Faultf("%s: recipe %q", key, recipe)
@@ -57,7 +63,7 @@ func (p *Problem) suite(g *generate.Generator, seed uint64, subtask int, key str
 		quota.fault.Hint = "chance seldom meets the constraints or the validator; " +
 			"build such inputs from hidden values in a recipe, or add a generator program"
 	}
-	return convert(g.Suite(seed))
+	return convert(g.Suite(seed)), nil
 }
 
 // programQuota returns the quota of a generator program that is run count times.

@@ -22,12 +22,12 @@ func (d Data) Save(file string) error {
 	}
 	defer from.Close()
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-		return text.Faultf("%v", err).WithHint("choose a folder that you can write to")
+		return text.Unwritable(err)
 	}
 	// Under a new name, it neither follows a link nor takes another file's place.
 	to, err := os.OpenFile(fmt.Sprint(file, ".", rand.Uint32(), ".part"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return text.Faultf("%v", err).WithHint("choose a folder that you can write to")
+		return text.Unwritable(err)
 	}
 	_, err = io.Copy(to, from)
 	if err = errors.Join(err, to.Close()); err != nil {
@@ -42,7 +42,7 @@ func WriteFolder(dir string, files fs.FS) error {
 		return text.Faultf("%s is not empty", dir).WithHint("name a new folder")
 	}
 	if err := os.CopyFS(dir, files); err != nil {
-		return text.Faultf("%v", err).WithHint("choose a folder that you can write to")
+		return text.Unwritable(err)
 	}
 	return nil
 }
@@ -53,7 +53,8 @@ func (p *Problem) Save(dir string, changed bool) error {
 	if _, err := p.Tests(DefaultSeed); err != nil {
 		return err
 	}
-	if absolute, _ := filepath.Abs(dir); p.Dir != "" && strings.HasPrefix(absolute, p.Dir+string(filepath.Separator)) {
+	absolute, _ := filepath.Abs(dir)
+	if p.Dir != "" && strings.HasPrefix(absolute, p.Dir+string(filepath.Separator)) {
 		return text.Faultf("%s is inside the problem that is being imported", dir).WithHint("name a folder outside it")
 	}
 	if err := WriteFolder(dir, p.Files); err != nil {

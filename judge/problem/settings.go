@@ -2,6 +2,7 @@ package problem
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"path"
@@ -75,6 +76,9 @@ func (s *Settings) Rule() compare.Rule {
 	}
 }
 
+// CheckerOrInteractor returns the checker if there is one, or else the interactor, or nil.
+func (s *Settings) CheckerOrInteractor() *Checker { return cmp.Or(s.Checker, s.Interactor) }
+
 // Input is the description of a problem's input, as written.
 type Input struct {
 	Format      string            `toml:"format"`
@@ -117,7 +121,7 @@ func (s Scale) PercentAbove() float64 {
 	return math.MaxFloat64
 }
 
-// A Protocol is how a referee is called and how it answers.
+// A Protocol is how a checker or an interactor is called and how it answers.
 type Protocol string
 
 // The protocols. Testlib is the default.

@@ -48,7 +48,8 @@ const AttachmentsDir = "attachments"
 
 // IsPicture reports whether a file is one that a statement can show.
 func IsPicture(file string) bool {
-	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"}, strings.ToLower(path.Ext(file)))
+	pictures := []string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"}
+	return slices.Contains(pictures, strings.ToLower(path.Ext(file)))
 }
 
 // Attachments lists the files beneath [AttachmentsDir], by their paths within it.
@@ -66,7 +67,8 @@ func (p *Problem) Attachments() (names []string) {
 // subtasks as the settings have them.
 func (p *Problem) Statement(lang string) string {
 	words := struct{ files, read, write, constraints, subtasks, points, rest string }{
-		"Files", "Read the input from %s.", "Write the output to %s.", "Constraints", "Subtasks", "%v points: ", "no further constraints",
+		"Files", "Read the input from %s.", "Write the output to %s.",
+		"Constraints", "Subtasks", "%v points: ", "no further constraints",
 	}
 	if baseLanguage(lang) == "zh" {
 		words.files, words.read, words.write = "文件", "从 %s 读入。", "输出到 %s。"
@@ -77,15 +79,16 @@ func (p *Problem) Statement(lang string) string {
 	if p.InputFile+p.OutputFile != "" {
 		fmt.Fprintf(&b, "\n## %s\n\n", words.files)
 	}
-	for _, file := range [][2]string{{words.read, p.InputFile}, {words.write, p.OutputFile}} {
-		if file[1] != "" {
-			fmt.Fprintf(&b, file[0]+"\n", formulas(file[1:]))
-		}
+	if p.InputFile != "" {
+		fmt.Fprintf(&b, words.read+"\n", formulas(p.InputFile))
+	}
+	if p.OutputFile != "" {
+		fmt.Fprintf(&b, words.write+"\n", formulas(p.OutputFile))
 	}
 	if p.Input != nil && len(p.Input.Constraints) > 0 {
 		fmt.Fprintf(&b, "\n## %s\n\n", words.constraints)
 		for _, constraint := range p.Input.Constraints {
-			fmt.Fprintf(&b, "- %s\n", formulas([]string{constraint}))
+			fmt.Fprintf(&b, "- %s\n", formulas(constraint))
 		}
 	}
 	if p.HasConstrainedSubtasks() {
@@ -93,7 +96,7 @@ func (p *Problem) Statement(lang string) string {
 		for i, s := range p.Subtasks {
 			rule := words.rest
 			if len(s.Constraints) > 0 {
-				rule = formulas(s.Constraints)
+				rule = formulas(s.Constraints...)
 			}
 			fmt.Fprintf(&b, "%d. %s%s\n", i+1, fmt.Sprintf(words.points, verdict.ScoreOf(s.Score)), rule)
 		}
@@ -101,7 +104,7 @@ func (p *Problem) Statement(lang string) string {
 	return b.String()
 }
 
-func formulas(constraints []string) string {
+func formulas(constraints ...string) string {
 	signs := strings.NewReplacer("<=", "≤", ">=", "≥", "==", "=", "!=", "≠")
 	return "`" + signs.Replace(strings.Join(constraints, "`, `")) + "`"
 }

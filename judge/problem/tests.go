@@ -49,7 +49,7 @@ func (p *Problem) Tests(seed uint64) ([]Test, error) {
 	}
 	p.sort(fixed)
 	tests := slices.Concat(samples, fixed)
-	if p.Reference != "" || !p.NeedsAnswers() {
+	if p.HasOracle() {
 		described, err := p.described(seed)
 		if err != nil {
 			return nil, err
@@ -57,7 +57,8 @@ func (p *Problem) Tests(seed uint64) ([]Test, error) {
 		tests = slices.Concat(tests, described, p.fromGenerators(seed))
 	}
 	if len(tests) == 0 {
-		return nil, p.Faultf("the problem has no tests").WithHint("add tests/1.in and tests/1.ans, or [input] and a reference")
+		return nil, p.Faultf("the problem has no tests").
+			WithHint("add tests/1.in and tests/1.ans, or [input] and a reference")
 	}
 	nameApart(tests)
 	return tests, nil
@@ -83,7 +84,7 @@ func nameApart(tests []Test) {
 	}
 }
 
-// described has the suite of each subtask that has constraints, then that of
+// described returns the suite of each subtask that has constraints, then that of
 // the whole problem if some subtask takes any input.
 func (p *Problem) described(seed uint64) (tests []Test, err error) {
 	if p.Description == nil {
@@ -92,25 +93,20 @@ func (p *Problem) described(seed uint64) (tests []Test, err error) {
 	if err := generate.CheckRecipes(p.Description, p.Input.Recipes); err != nil {
 		return nil, p.descriptionFault("input", err)
 	}
-	add := func(d *input.Description, subtask int, key string) error {
-		g, err := generate.New(d, p.Input.Recipes)
-		if err != nil {
-			return p.descriptionFault(key, err)
-		}
-		tests = append(tests, p.suite(g, seed, subtask, key)...)
-		return nil
-	}
 	for i, d := range p.narrowed {
 		if d != nil {
-			if err := add(d, i, fmt.Sprintf("subtasks[%d]", i)); err != nil {
+			suite, err := p.suite(d, seed, i)
+			if err != nil {
 				return nil, err
 			}
+			tests = append(tests, suite...)
 		}
 	}
-	if slices.Contains(p.narrowed, nil) {
-		err = add(p.Description, -1, "input")
+	if !slices.Contains(p.narrowed, nil) {
+		return tests, nil
 	}
-	return tests, err
+	suite, err := p.suite(p.Description, seed, -1)
+	return append(tests, suite...), err
 }
 
 func (p *Problem) fromGenerators(seed uint64) (tests []Test) {

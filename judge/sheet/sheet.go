@@ -3,6 +3,7 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -32,12 +33,16 @@ func Read(name string, data []byte, isKey func(cell string) bool) ([]Row, error)
 	var failure error
 	for _, separator := range ",;\t|" {
 		rows, err := split(data, separator, isKey)
-		if len(rows) > 0 && (best == nil || rows[0].Line < best[0].Line || rows[0].Line == best[0].Line && len(rows[0].Cells) > len(best[0].Cells)) {
+		if len(rows) == 0 {
+			continue
+		}
+		if best == nil || cmp.Or(rows[0].Line-best[0].Line, len(best[0].Cells)-len(rows[0].Cells)) < 0 {
 			best, failure = rows, err
 		}
 	}
 	if syntax, ok := errors.AsType[*csv.ParseError](failure); ok {
-		return nil, text.Faultf("%s:%d: %v", name, syntax.StartLine, syntax.Err).WithHint(`put the cell in quotes, and write each " inside it twice`)
+		return nil, text.Faultf("%s:%d: %v", name, syntax.StartLine, syntax.Err).
+			WithHint(`put the cell in quotes, and write each " inside it twice`)
 	}
 	return best, failure
 }

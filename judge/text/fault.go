@@ -3,6 +3,8 @@ package text
 import (
 	"fmt"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // A Fault is a mistake in what the user gave: a file, a name or an option.
@@ -24,32 +26,20 @@ func (f *Fault) WithHint(format string, args ...any) *Fault {
 	return f
 }
 
+// Unwritable returns the fault of a file or folder that could not be made.
+func Unwritable(err error) *Fault {
+	return Faultf("%v", err).WithHint("choose a folder that you can write to")
+}
+
 // Nearest returns the choice that takes the fewest edits to reach from word,
 // and whether it is near enough to be a likely slip.
 func Nearest(word string, choices []string) (nearest string, near bool) {
 	least := -1
 	for _, choice := range choices {
-		if d := distance([]rune(strings.ToLower(word)), []rune(strings.ToLower(choice))); least < 0 || d < least {
+		d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice))
+		if least < 0 || d < least {
 			nearest, least = choice, d
 		}
 	}
 	return nearest, least >= 0 && least <= max(2, len(word)/3)
-}
-
-func distance(a, b []rune) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range a {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range b {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 )
@@ -26,8 +27,6 @@ func ReadFile(ctx context.Context, name string, limit Size) ([]byte, error) {
 	}
 }
 
-// readWithin refuses a file that is larger than limit. It reads in pieces, since
-// a buffer that doubles would take four times the limit on an endless file.
 func readWithin(name string, limit Size) (_ []byte, err error) {
 	f := os.Stdin
 	if name != "-" {
@@ -36,6 +35,17 @@ func readWithin(name string, limit Size) (_ []byte, err error) {
 		}
 		defer f.Close()
 	}
+	data, err := ReadAll(f, name, limit)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, Faultf("cannot read %s: %v", name, failure.Err).WithHint("name a file")
+	}
+	return data, err
+}
+
+// ReadAll reads an open file, which messages call name. One that is larger than
+// limit is a [Fault], and is not read at all if its size is known. Unlike
+// [io.ReadAll], it holds no second copy of an ordinary file or an endless one.
+func ReadAll(f fs.File, name string, limit Size) ([]byte, error) {
 	tooLarge := Faultf("%s is larger than %v", name, limit)
 	size := int64(MiB)
 	if info, err := f.Stat(); err == nil && info.Size() > int64(limit) {
@@ -51,7 +61,7 @@ func readWithin(name string, limit Size) (_ []byte, err error) {
 		case err == nil:
 			pieces = append(pieces, piece)
 		case err != io.EOF && err != io.ErrUnexpectedEOF:
-			return nil, Faultf("cannot read %s: %v", name, errors.Unwrap(err)).WithHint("name a file")
+			return nil, err
 		case pieces == nil:
 			return piece[:n], nil
 		default:

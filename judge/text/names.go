@@ -38,6 +38,12 @@ func DecodeNames(names []string) []string {
 	return decoded
 }
 
+// IsLitter reports whether a file's name is that of something that file managers and editors leave about.
+func IsLitter(name string) bool {
+	known := []string{"__macosx", "thumbs.db", "desktop.ini"}
+	return strings.HasPrefix(name, ".") || slices.Contains(known, strings.ToLower(name))
+}
+
 type guess int
 
 const (

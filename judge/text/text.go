@@ -23,7 +23,8 @@ func NewReader(r io.Reader) io.Reader { return transform.NewReader(r, decoder())
 
 // Clean is [NewReader] for bytes. It may return data itself.
 func Clean(data []byte) []byte {
-	if len(data) == 0 || data[0] < utf8.RuneSelf && bytes.IndexByte(data, '\r') < 0 && bytes.IndexByte(data, ctrlZ) < 0 {
+	mayHaveBOM := len(data) > 0 && data[0] >= utf8.RuneSelf
+	if !mayHaveBOM && bytes.IndexByte(data, '\r') < 0 && bytes.IndexByte(data, ctrlZ) < 0 {
 		return data
 	}
 	clean, _, _ := transform.Bytes(decoder(), data) // neither step can fail

@@ -29,7 +29,8 @@ func DecodeTOML[T any](name string, data []byte, settings *T) error {
 	meta, err := toml.Decode(source, settings)
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		at := syntax.Position
-		fault := Faultf("%s:%d: %s", name, at.Line, syntax.Message).WithHint("mend this line; text values go in double quotes")
+		fault := Faultf("%s:%d: %s", name, at.Line, syntax.Message).
+			WithHint("mend this line; text values go in double quotes")
 		if lines := strings.Split(source, "\n"); 0 < at.Line && at.Line <= len(lines) {
 			fault.Source, fault.Start, fault.End = lines[at.Line-1], at.Col-1, at.Col-1+at.Len
 			if i := strings.IndexAny(fault.Source, lookAlikes); i >= 0 {
@@ -39,7 +40,8 @@ func DecodeTOML[T any](name string, data []byte, settings *T) error {
 		}
 		return fault
 	} else if err != nil {
-		return Faultf("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: ")).WithHint("a slice is a list, as in [\"a\", \"b\"]; a table is keys beneath a [heading]")
+		return Faultf("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: ")).
+			WithHint(`a slice is a list, as in ["a", "b"]; a table is keys beneath a [heading]`)
 	}
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
 		key := unknown[0]

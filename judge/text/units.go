@@ -23,7 +23,9 @@ const (
 func (s *Size) UnmarshalText(data []byte) error {
 	written := strings.ToLower(strings.TrimSpace(string(data)))
 	digits := strings.TrimRight(written, "kmgib")
-	unit := map[string]Size{"b": 1, "k": KiB, "kb": KiB, "kib": KiB, "m": MiB, "mb": MiB, "mib": MiB, "g": GiB, "gb": GiB, "gib": GiB}[written[len(digits):]]
+	unit := map[string]Size{
+		"b": 1, "k": KiB, "kb": KiB, "kib": KiB, "m": MiB, "mb": MiB, "mib": MiB, "g": GiB, "gb": GiB, "gib": GiB,
+	}[written[len(digits):]]
 	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
 	if n *= float64(unit); err != nil || !(1 <= n && n <= 1<<50) {
 		return fmt.Errorf(`%q is not a size such as "256MiB"`, data)

@@ -52,7 +52,8 @@ func ParseLabel(file string) (l Label, ok bool) {
 		if score, err := strconv.ParseFloat(word, 64); err == nil {
 			l.Score = &score
 		} else if word == "FAIL" || word == "PARTIAL" {
-			l.Verdicts, l.Partial = append(l.Verdicts, verdict.WA, verdict.TLE, verdict.MLE, verdict.OLE, verdict.RE), word == "PARTIAL"
+			l.Verdicts = append(l.Verdicts, verdict.WA, verdict.TLE, verdict.MLE, verdict.OLE, verdict.RE)
+			l.Partial = word == "PARTIAL"
 		} else if word != "" && named.UnmarshalText([]byte(word)) == nil {
 			l.Verdicts = append(l.Verdicts, named)
 		} else {
@@ -132,7 +133,8 @@ func (v *verification) checkSolutions(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			v.note("solutions", Failed, "%s got %v with score %v, not %v%s", path.Base(s.File), s.Result.Verdict, s.Result.Score, s.Label, why)
+			v.note("solutions", Failed, "%s got %v with score %v, not %v%s",
+				path.Base(s.File), s.Result.Verdict, s.Result.Score, s.Label, why)
 		}
 	}
 	if !slices.ContainsFunc(v.Solutions, func(s Solution) bool { return slices.Contains(s.Verdicts, verdict.AC) }) {
@@ -183,7 +185,8 @@ func (v *verification) checkMargin(ctx context.Context) error {
 			accepted = max(accepted, scaled(s.Result, s.Result.TimeLimit))
 		} else if s.Result.Verdict == verdict.TLE && s.Met(s.Result) {
 			v.Progress("timing " + path.Base(s.File))
-			again, err := v.task.Grade(ctx, judge.Submission{Source: s.source, Depth: judge.UntilFailure, TimeLimit: 2 * s.Result.TimeLimit})
+			longer := judge.Submission{Source: s.source, Depth: judge.UntilFailure, TimeLimit: 2 * s.Result.TimeLimit}
+			again, err := v.task.Grade(ctx, longer)
 			if err != nil {
 				return err
 			}
@@ -197,7 +200,8 @@ func (v *verification) checkMargin(ctx context.Context) error {
 	}
 	const step = 500 * time.Millisecond
 	suggested := (2*accepted/step + 1) * step
-	level, message := Passed, fmt.Sprintf("the slowest accepted solution takes %v of %v", accepted.Round(time.Millisecond), limit)
+	level := Passed
+	message := fmt.Sprintf("the slowest accepted solution takes %v of %v", accepted.Round(time.Millisecond), limit)
 	if tooSlow >= 2*limit {
 		message += fmt.Sprintf(", and the too slow ones more than %v", tooSlow)
 	} else if tooSlow >= 0 {
@@ -215,7 +219,7 @@ func (v *verification) checkMargin(ctx context.Context) error {
 	return nil
 }
 
-// AddTest makes a solution's killing input one of the problem's tests, and returns its file.
+// AddTest makes a solution's counterexample one of the problem's tests, and returns its file.
 func AddTest(p *problem.Problem, s Solution) (file string, err error) {
 	// The name follows from the input, so that no other test is ever overwritten.
 	file = filepath.Join(p.Dir, "tests", "found-"+cache.Key(string(s.Counterexample.Input))[:8]+".in")

@@ -18,7 +18,7 @@ import (
 	"grader/judge/verdict"
 )
 
-// An examined test.
+// examined is what was found of one test.
 type examined struct {
 	illegal, wrong string
 	answer         [sha256.Size]byte
@@ -50,7 +50,8 @@ func (v *verification) checkTests(ctx context.Context) error {
 				objection, err = v.task.ObjectionOf(ctx, r, validator, in)
 			}
 		}
-		if found[i].illegal = objection; err != nil || objection != "" {
+		found[i].illegal = objection
+		if err != nil || objection != "" {
 			return err
 		}
 		if parsed != nil {
@@ -59,7 +60,8 @@ func (v *verification) checkTests(ctx context.Context) error {
 			mu.Unlock()
 		}
 		_, answer, err := v.task.Read(ctx, r, t, problem.MaxInput)
-		if found[i].answer = sha256.Sum256(bytes.TrimSpace(answer)); err != nil || !t.Given || p.Reference == "" || p.Interactor != nil {
+		found[i].answer = sha256.Sum256(bytes.TrimSpace(answer))
+		if err != nil || !t.Given || p.Reference == "" || p.Interactor != nil {
 			return err
 		}
 		solved, err := v.task.Solve(ctx, r, in)
@@ -78,10 +80,10 @@ func (v *verification) checkTests(ctx context.Context) error {
 
 	if p.Description == nil && p.Validator == "" && len(p.Validators) == 0 {
 		v.note("inputs", Warning, "nothing says which inputs are legal; add [input] or a validator")
-	} else if v.blame("inputs", found, func(e examined) string { return e.illegal }) {
+	} else if v.noteFailures("inputs", found, func(e examined) string { return e.illegal }) {
 		v.note("inputs", Passed, "all %d are legal", len(found))
 	}
-	if v.blame("answers", found, func(e examined) string { return e.wrong }) && p.NeedsAnswers() {
+	if v.noteFailures("answers", found, func(e examined) string { return e.wrong }) && p.NeedsAnswers() {
 		v.checkVariety(found)
 	}
 	if coverage == nil {
@@ -94,8 +96,8 @@ func (v *verification) checkTests(ctx context.Context) error {
 	return nil
 }
 
-// blame reports the tests that have a complaint, and whether there were none.
-func (v *verification) blame(check string, found []examined, complaint func(examined) string) bool {
+// noteFailures reports the tests that have a complaint, and whether there were none.
+func (v *verification) noteFailures(check string, found []examined, complaint func(examined) string) bool {
 	const listed = 5
 	count := 0
 	for i, e := range found {
@@ -119,7 +121,8 @@ func (v *verification) checkVariety(found []examined) {
 		most = max(most, counts[e.answer])
 	}
 	if most >= 5 && 10*most >= 8*len(found) {
-		v.note("answers", Warning, "%d of the %d tests have the same answer; a recipe or a generator can plant others", most, len(found))
+		v.note("answers", Warning, "%d of the %d tests have the same answer; a recipe or a generator can plant others",
+			most, len(found))
 	} else {
 		v.note("answers", Passed, "%d different ones", len(counts))
 	}

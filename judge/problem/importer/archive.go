@@ -33,13 +33,15 @@ func unpack(ctx context.Context, name string, info fs.FileInfo, store cache.Cach
 	}
 	archive, err := zip.OpenReader(name)
 	if errors.Is(err, zip.ErrFormat) && !strings.EqualFold(path.Ext(name), ".zip") {
-		return nil, text.Faultf("%s is not a problem", name).WithHint("PROBLEM comes first, and is a name from `grader list`, a folder or a zip; unpack any other archive")
+		return nil, text.Faultf("%s is not a problem", name).
+			WithHint("PROBLEM comes first, and is a name from `grader list`, a folder or a zip; unpack any other archive")
 	} else if err != nil {
 		return nil, text.Faultf("%s is not a problem: %v", name, err).WithHint("give a folder or a sound zip")
 	}
 	defer archive.Close()
 	refuse := func(err error) error {
-		return text.Faultf("%s: %v", name, err).WithHint("nothing was unpacked; pack the problem again as a plain zip, or give its folder")
+		return text.Faultf("%s: %v", name, err).
+			WithHint("nothing was unpacked; pack the problem again as a plain zip, or give its folder")
 	}
 	if err := vet(archive.File); err != nil {
 		return nil, refuse(err)

@@ -33,7 +33,8 @@ func (f *folder) failf(format string, args ...any) *text.Fault {
 
 // refuse names a feature that has no native meaning.
 func (f *folder) refuse(file, feature string, args ...any) {
-	f.failf("%s: not supported: %s", file, fmt.Sprintf(feature, args...)).WithHint("docs/packages.md lists what each format may use")
+	f.failf("%s: not supported: %s", file, fmt.Sprintf(feature, args...)).
+		WithHint("docs/packages.md lists what each format may use")
 }
 
 // check reports whether the file was read without error.
@@ -87,7 +88,8 @@ func (f *folder) list(dir string) (paths []string) {
 	f.check(dir, err)
 	// Links can make a small package endless.
 	if f.seen += len(entries); f.seen > 4*maxFiles || len(entries) > maxFiles || strings.Count(dir, "/") > maxDepth {
-		f.failf("it holds more than %d files, or folders more than %d deep", maxFiles, maxDepth).WithHint("is it one problem's folder, with no loop of links?")
+		f.failf("it holds more than %d files, or folders more than %d deep", maxFiles, maxDepth).
+			WithHint("is it one problem's folder, with no loop of links?")
 		return nil
 	}
 	for _, entry := range entries {

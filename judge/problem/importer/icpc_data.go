@@ -155,12 +155,14 @@ func (r *icpc) shares(root *node) []*share {
 	}
 	groups := slices.DeleteFunc(slices.Clone(secret.children), func(n *node) bool { return n.test != nil || !n.configured })
 	if len(groups) > 0 && len(groups) < len(secret.children) {
-		r.failf("%s holds both groups and other tests", secret.path).WithHint("give each of its folders a test_group.yaml, and leave no tests beside them")
+		r.failf("%s holds both groups and other tests", secret.path).
+			WithHint("give each of its folders a test_group.yaml, and leave no tests beside them")
 	}
 	needs := func(n *node, shares []*share) {
 		for _, name := range slices.Concat(n.RequirePass, n.Draft.RequirePass) {
 			if byName[name] == nil && name != "sample" {
-				r.failf("%s: require_pass: %s is not an earlier group", n.path, name).WithHint("name it like secret/group1")
+				r.failf("%s: require_pass: %s is not an earlier group", n.path, name).
+					WithHint("name it like secret/group1")
 			}
 			require(shares, byName[name])
 		}
@@ -242,7 +244,8 @@ func (r *icpc) legacyShares(n *node) []*share {
 		}
 		return []*share{merged}
 	case n.path == "data" && !n.configured:
-		r.failf("data: not supported: samples that add to the score of groups that may fail").WithHint("if they are not meant to score, add data/testdata.yaml with grader_flags: ignore_sample")
+		r.failf("data: not supported: samples that add to the score of groups that may fail").
+			WithHint("if they are not meant to score, add data/testdata.yaml with grader_flags: ignore_sample")
 	default:
 		r.refuse(n.path, "a score that is the %s of its parts, with on_reject %s and grader_flags %q", way, cmp.Or(n.OnReject, "break"), strings.Join(n.GraderFlags, " "))
 	}

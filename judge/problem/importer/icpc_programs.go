@@ -48,7 +48,8 @@ func (r *icpc) readReferee() {
 		}
 		return
 	case len(programs) == 0:
-		r.failf("it needs an output validator, and has none").WithHint("add it, in output_validator or output_validators")
+		r.failf("it needs an output validator, and has none").
+			WithHint("add it, in output_validator or output_validators")
 		return
 	case r.domjudge("special_run") != "" && !r.is("interactive"):
 		r.refuse("domjudge-problem.ini", "special_run")

@@ -135,7 +135,8 @@ func (d *draft) enter(part string) {
 		case len(entries) == 1 && d.isDir(entries[0]):
 			d.descend(entries[0])
 		case part != "" && d.lemonFile() == "":
-			d.failf("it holds no problem called %q", part).WithHint("it holds %s", strings.Join(entries[:min(20, len(entries))], ", "))
+			d.failf("it holds no problem called %q", part).
+				WithHint("it holds %s", strings.Join(entries[:min(20, len(entries))], ", "))
 			return
 		default:
 			return

@@ -116,7 +116,8 @@ func (d *draft) readLemon(name string) {
 		for _, task := range tasks {
 			names = append(names, task.name())
 		}
-		d.failf("%s is a contest, whose tasks are %s", file, strings.Join(names, ", ")).WithHint("name one of them, by adding :%s", cmp.Or(names...))
+		d.failf("%s is a contest, whose tasks are %s", file, strings.Join(names, ", ")).
+			WithHint("name one of them, by adding :%s", cmp.Or(names...))
 		return
 	}
 	task := tasks[i]
@@ -160,7 +161,8 @@ func (d *draft) lemonChecker(task lemonTask) string {
 		}
 	}
 	if bytes.HasPrefix(d.read(file), []byte("MZ")) {
-		d.failf("the checker %s is a program for Windows", file).WithHint("put its source beside it, as %s.cpp", path.Base(stem(file)))
+		d.failf("the checker %s is a program for Windows", file).
+			WithHint("put its source beside it, as %s.cpp", path.Base(stem(file)))
 	}
 	return d.program(file)
 }
@@ -180,7 +182,8 @@ func (d *draft) readLemonTests(file string, task lemonTask) {
 				if n, _ := strconv.Atoi(written); 1 <= n && n <= len(shares) {
 					s.needs, d.LenientNeeds = append(s.needs, shares[n-1]), d.Checker != nil
 				} else {
-					d.failf("%s: %s depends on test %s, which it does not have", file, d.name, written).WithHint("mend it in LemonLime")
+					d.failf("%s: %s depends on test %s, which it does not have", file, d.name, written).
+						WithHint("mend it in LemonLime")
 				}
 			} else if len(answers) == 0 {
 				d.failf("%s has no answer", input).WithHint("mend it in LemonLime")

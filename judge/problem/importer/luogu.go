@@ -43,7 +43,8 @@ func (d *draft) readLuogu(dir, file string) {
 		tests, given, members[c.Subtask] = append(tests, d.add(t)), append(given, c.Score), append(members[c.Subtask], i)
 	}
 	if len(config) > 0 {
-		d.failf("%s lists %s, which is not a test's file", file, slices.Min(slices.Collect(maps.Keys(config)))).WithHint("add the test, or remove the entry")
+		d.failf("%s lists %s, which is not a test's file", file, slices.Min(slices.Collect(maps.Keys(config)))).
+			WithHint("add the test, or remove the entry")
 	}
 	scores := fill(given, 100)
 	var bundled, added []*share

@@ -17,7 +17,8 @@ func (d *draft) readPlain() {
 	for _, file := range others {
 		if isMark(strings.ToLower(path.Base(file))) {
 			first, _, _ := strings.Cut(file, "/")
-			d.failf("it holds problems, and is not one: see %s", file).WithHint("name one of them, by adding :%s", first)
+			d.failf("it holds problems, and is not one: see %s", file).
+				WithHint("name one of them, by adding :%s", first)
 		}
 	}
 	if d.has(".timelimit") {

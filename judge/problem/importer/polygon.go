@@ -268,7 +268,8 @@ func (r *polygon) script(name, command string) {
 	args := strings.Fields(command)
 	i := slices.IndexFunc(r.xml.Executables, func(s polygonSource) bool { return len(args) > 0 && stem(path.Base(s.file())) == stem(args[0]) })
 	if i < 0 {
-		r.failf("test %s is made by %q, which is not among the executables", name, command).WithHint("download the full package")
+		r.failf("test %s is made by %q, which is not among the executables", name, command).
+			WithHint("download the full package")
 	} else if strings.ContainsAny(command, `"'`) {
 		r.refuse(polygonFile, "quotes in the command %s; download the full package", command)
 	} else {

@@ -142,7 +142,8 @@ func (d *draft) score(shares []*share) {
 	number = func(s *share) int {
 		if n, met := numbers[s]; met || d.err != nil {
 			if n == 0 {
-				d.failf("its groups of tests depend on each other in a circle").WithHint("remove one of the dependencies")
+				d.failf("its groups of tests depend on each other in a circle").
+					WithHint("remove one of the dependencies")
 			}
 			return n
 		}
