@@ -6,14 +6,15 @@ func (s *syntax) isComparison() bool { return s.is("<", "<=", ">", ">=", "==", "
 
 // chain expands 1 <= l, r <= n into the comparison of every neighbouring pair.
 func (p *parser) chain() *syntax {
-	var links, pairs []*syntax
+	var links, pairs, before []*syntax
 	lefts := p.list(nil, nil)
 	for p.tokens[0].isComparison() {
 		link := p.next()
-		rights := p.list(lefts[len(lefts)-1], link)
+		before = append(before, lefts...)
+		rights := p.list(before, link)
 		for _, a := range lefts {
 			for _, b := range rights {
-				pairs = append(pairs, join(link.text, a, b))
+				pairs = append(pairs, compare(link.text, a, b))
 			}
 		}
 		lefts, links = rights, append(links, link)
@@ -35,10 +36,18 @@ func (p *parser) chain() *syntax {
 	return pairs[0]
 }
 
-// list reads one operand, or several with commas between them, after the given
-// bound and comparison if there are any. Within brackets a comma separates
-// arguments instead.
-func (p *parser) list(bound, link *syntax) []*syntax {
+// compare joins two operands, and spells x in 1..n as two bounds.
+func compare(op string, a, b *syntax) *syntax {
+	if op == "in" && b.is("..") {
+		return join("&&", join("<=", b.args[0], a), join("<=", a, b.args[1]))
+	}
+	return join(op, a, b)
+}
+
+// list reads one operand, or several with commas between them, after the chain's
+// earlier operands and the comparison if there are any. Within brackets a comma
+// separates arguments instead.
+func (p *parser) list(before []*syntax, link *syntax) []*syntax {
 	items := []*syntax{p.interval()}
 	var commas [][]*syntax // the tokens from each comma on
 	for p.depth == 0 && items[0].varies() && p.tokens[0].is(",") && !p.tokens[1].is("!") {
@@ -56,7 +65,12 @@ func (p *parser) list(bound, link *syntax) []*syntax {
 	}
 
 	// With a comparison on both sides, the comma could also end one constraint and start another.
-	first, last := items[0], items[len(items)-1]
+	bound, first, last := before[len(before)-1], items[0], items[len(items)-1]
+	// No list repeats a value of its chain, so k <= n, n <= 9 is two constraints.
+	if len(items) == 2 && (last.equal(first) || slices.ContainsFunc(before, last.occursIn)) {
+		p.tokens = commas[0]
+		return items[:1]
+	}
 	between := link.text[0] == p.tokens[0].text[0] && link.is("<", "<=", ">", ">=")
 	fixed := !bound.varies() || bound.is("-") && !bound.args[0].varies() // as in -n <= x, y <= n
 	alike := !slices.ContainsFunc(items, func(s *syntax) bool { return !s.like(first) })
@@ -64,7 +78,7 @@ func (p *parser) list(bound, link *syntax) []*syntax {
 		return items
 	}
 	formula := slices.IndexFunc(items, func(s *syntax) bool { return s.form != name })
-	if formula < 0 || between && (alike || fixed && !last.has(first.equal)) {
+	if formula < 0 || between && (alike || fixed && !first.occursIn(last)) {
 		commas[0][0].fail("write && in its place to start another constraint, or give each value its bounds by itself",
 			"this comma could make a list or start another constraint")
 	}
@@ -106,6 +120,8 @@ func (s *syntax) like(t *syntax) bool {
 func (s *syntax) equal(t *syntax) bool {
 	return s.form == t.form && s.text == t.text && slices.EqualFunc(s.args, t.args, (*syntax).equal)
 }
+
+func (s *syntax) occursIn(t *syntax) bool { return t.has(s.equal) }
 
 func (s *syntax) has(match func(*syntax) bool) bool {
 	return match(s) || slices.ContainsFunc(s.args, func(arg *syntax) bool { return arg.has(match) })

@@ -50,7 +50,7 @@ func (c *compiler) comparable(s, a, b *syntax) {
 }
 
 // comparison compiles a comparison other than "in".
-func (c *compiler) comparison(s *syntax, nested bool) *Node {
+func (c *compiler) comparison(s *syntax) *Node {
 	op, sides := s.text, slices.Clone(s.args)
 	if op[0] == '>' {
 		op = "<" + op[1:]
@@ -58,11 +58,11 @@ func (c *compiler) comparison(s *syntax, nested bool) *Node {
 	}
 	for i := 0; i < 2 && op[0] != '<'; i++ {
 		x, word := sides[i], sides[1-i]
-		if !nested && word.form == quoted && len(word.text) == 1 && c.text[word.start] == '"' && c.isOpenString(x) {
+		if s == c.whole && word.form == quoted && len(word.text) == 1 && c.text[word.start] == '"' && c.isOpenString(x) {
 			s.fail(fmt.Sprintf("write '%s' for each character, or text(%s) for the whole string", word.text, x.text),
 				"%s could be a character or a word", c.source(word))
 		}
-		if n := c.oneOfWords(x, []*syntax{word}, nested || op == "!="); n != nil && op == "!=" {
+		if n := c.oneOfWords(x, []*syntax{word}, s == c.whole && op == "=="); n != nil && op == "!=" {
 			return New(Not, n)
 		} else if n != nil {
 			return n
@@ -71,13 +71,17 @@ func (c *compiler) comparison(s *syntax, nested bool) *Node {
 	c.comparable(s, s.args[0], s.args[1])
 	var args []*Node
 	if slices.ContainsFunc(sides, c.isBig) {
-		args, op = c.compareBig(s, op, sides, nested)
+		args, op = c.compareBig(s, op, sides)
 	} else {
 		terms := c.terms(sides)
 		for i := 0; i < 2 && op[0] == '<'; i++ {
 			terms[i] = terms[i].rounded(terms[1-i], (op == "<") == (i == 1))
 		}
 		args, _ = c.scale(sides, terms)
+	}
+	if args[0].Equal(args[1]) && s.has(c.isIndex) {
+		s.fail("compare a[i] with a[i+1], or write distinct(a), max_count(a) or max(a)",
+			"%s compares each element with itself", c.source(s))
 	}
 	switch {
 	case op == "==":
@@ -111,8 +115,9 @@ func (c *compiler) isOpenString(s *syntax) bool {
 }
 
 // oneOfWords compiles the condition that a tag or a whole string is one of the
-// literals. It returns nil for other operands.
-func (c *compiler) oneOfWords(x *syntax, words []*syntax, nested bool) *Node {
+// literals. It returns nil for other operands. If the condition must hold, it
+// also states the lengths and the alphabet that follow.
+func (c *compiler) oneOfWords(x *syntax, words []*syntax, mustHold bool) *Node {
 	all := func(forms ...form) bool {
 		return !slices.ContainsFunc(words, func(s *syntax) bool { return !slices.Contains(forms, s.form) })
 	}
@@ -141,7 +146,7 @@ func (c *compiler) oneOfWords(x *syntax, words []*syntax, nested bool) *Node {
 			either, lengths = New(Or, either, Spells(v, word.text)), append(lengths, int64(len(word.text)))
 			letters = append(letters, Codes(word.text)...)
 		}
-		if !nested && letters != nil {
+		if mustHold && letters != nil {
 			c.implied = append(c.implied, Member(v.Dim.Len, lengths), Member(Value(v), letters))
 		}
 		return either
@@ -158,18 +163,16 @@ func Spells(v *Var, word string) *Node {
 	return n
 }
 
-// member compiles "in".
-func (c *compiler) member(s *syntax, nested bool) *Node {
+// member compiles "in" with a set or an alphabet.
+func (c *compiler) member(s *syntax) *Node {
 	x, list := s.args[0], s.args[1]
 	switch {
-	case list.is(".."):
-		return c.logic(join("&&", join("<=", list.args[0], x), join("<=", x, list.args[1])), true)
 	case list.form == quoted && c.is(x, Tag):
 		var tags []*syntax
 		for _, letter := range alphabet(list) {
 			tags = append(tags, &syntax{quoted, string(rune(letter)), nil, list.start, list.end})
 		}
-		return c.oneOfWords(x, tags, nested)
+		return c.oneOfWords(x, tags, s == c.whole)
 	case list.form == quoted:
 		if t := c.typeOf(x); t == numberType || t == textType {
 			x.fail("give it a type, as in s[n]:string or c:char", "%s is %v, not a character", c.source(x), t)
@@ -178,7 +181,7 @@ func (c *compiler) member(s *syntax, nested bool) *Node {
 	case !list.is("{"):
 		list.fail("", "expected a range 1..n, a set {1, 2} or an alphabet \"a-z\"")
 	}
-	if n := c.oneOfWords(x, list.args, nested); n != nil {
+	if n := c.oneOfWords(x, list.args, s == c.whole); n != nil {
 		return n
 	}
 	nodes, _ := c.align(append([]*syntax{x}, list.args...)...)

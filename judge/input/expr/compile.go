@@ -63,7 +63,7 @@ type compiler struct {
 	premises []Premise
 	choice   *Dim             // the alternative in which a shared name is looked up
 	indices  map[string]*Node // what i, j and k stand for
-	nested   bool             // compiling something that need not itself be true
+	whole    *syntax          // the rule being compiled; a part of it need not itself be true
 }
 
 // A term is a compiled expression with its type.
@@ -76,14 +76,9 @@ type term struct {
 func (c *compiler) source(s *syntax) string { return c.text[s.start:s.end] }
 
 func (c *compiler) constraint(s *syntax) {
-	switch {
-	case s.is("&&"):
+	if s.is("&&") {
 		c.constraint(s.args[0])
 		c.constraint(s.args[1])
-		return
-	case s.is("in") && s.args[1].is(".."):
-		c.constraint(join("<=", s.args[1].args[0], s.args[0]))
-		c.constraint(join("<=", s.args[0], s.args[1].args[1]))
 		return
 	}
 	// A name shared by alternatives gets a rule in each one that has all the names.
@@ -108,12 +103,12 @@ func (c *compiler) constraint(s *syntax) {
 
 func (c *compiler) rule(s *syntax) (err *Error) {
 	defer Catch(&err)
-	c.implied, c.premises, c.nested = nil, nil, false
+	c.implied, c.premises, c.whole = nil, nil, s
 	c.bind(s)
 	s.walk(c.checkTypes)
 	node := c.condition(s)
 	text := c.source(s)
-	if s.is("<", "<=", ">", ">=", "==", "!=") {
+	if s.isComparison() && !s.is("in") {
 		text = c.source(s.args[0]) + " " + s.text + " " + c.source(s.args[1])
 	}
 	for _, n := range c.implied {
@@ -161,10 +156,12 @@ func List(words []string) string {
 
 func (c *compiler) condition(s *syntax) *Node {
 	t, source := c.term(s), c.source(s)
+	hint := "compare it with something, as in " + source + " <= 100"
 	if len(source) == 3 && strings.Trim(source, "0123456789") == "" {
-		s.fail("a comma ends a constraint; write thousands as in 100_000 or 10^5", "%s is not a condition", source)
-	} else if !t.boolean {
-		s.fail("compare it with something, as in "+source+" <= 100", "%s is not a condition", source)
+		hint = "a comma ends a constraint; write thousands as in 100_000 or 10^5"
+	}
+	if !t.boolean {
+		s.fail(hint, "%s is not a condition", source)
 	}
 	return t.Node
 }
@@ -250,8 +247,6 @@ func (c *compiler) checkExact(s *syntax) {
 var operations = map[string]Op{"+": Add, "-": Sub, "/": Div, "%": Mod, "&&": And, "||": Or, "min": Min, "max": Max}
 
 func (c *compiler) term(s *syntax) term {
-	nested := c.nested
-	c.nested = true
 	switch s.form {
 	case number:
 		return literal(s)
@@ -263,7 +258,7 @@ func (c *compiler) term(s *syntax) term {
 	case name:
 		return c.reference(s)
 	case call:
-		return c.call(s, nested)
+		return c.call(s)
 	}
 	switch s.text {
 	case "+", "-":
@@ -294,14 +289,14 @@ func (c *compiler) term(s *syntax) term {
 		if c.is(s.args[0], String) {
 			function = "len"
 		}
-		return c.call(&syntax{call, function, s.args, s.start, s.end}, true)
+		return c.call(&syntax{call, function, s.args, s.start, s.end})
 	case "{", "..":
 		s.fail("", "a set or range can only follow \"in\"")
 	}
-	return term{Node: c.logic(s, nested), boolean: true}
+	return term{Node: c.logic(s), boolean: true}
 }
 
-func (c *compiler) logic(s *syntax, nested bool) *Node {
+func (c *compiler) logic(s *syntax) *Node {
 	switch s.text {
 	case "!":
 		return New(Not, c.condition(s.args[0]))
@@ -312,9 +307,9 @@ func (c *compiler) logic(s *syntax, nested bool) *Node {
 		c.presume(s.args[0], when, "", "%s is never true, so the constraint never applies")
 		return c.apply(s, Or, New(Not, when), c.condition(s.args[1]))
 	case "in":
-		return c.member(s, nested)
+		return c.member(s)
 	}
-	return c.comparison(s, nested)
+	return c.comparison(s)
 }
 
 // presume records a premise. The message is a format for the text of s.

@@ -17,9 +17,9 @@ var aggregates = map[string]Op{"sum": Sum, "min": Least, "max": Greatest, "max_c
 func isPredicate(name string) bool { return name == "prime" || len(structuresNamed(name)) > 0 }
 
 // call compiles a function.
-func (c *compiler) call(s *syntax, nested bool) term {
+func (c *compiler) call(s *syntax) term {
 	if wanted, known := signatures[s.text]; !known {
-		return term{Node: c.structure(s, nested), boolean: true}
+		return term{Node: c.structure(s), boolean: true}
 	} else if wanted != nil && len(wanted) != len(s.args) {
 		s.fail("write "+s.text+"("+strings.Join(wanted, ", ")+")", "wrong number of arguments for %s", s.text)
 	}
@@ -65,6 +65,9 @@ func (c *compiler) reduce(s *syntax, op Op, args ...*Node) *Node {
 			t.fail("give it a different name in each", "%s cannot be gathered from several alternatives", t.text)
 		}
 	})
+	if op != Structured {
+		c.checkPairing(s, over)
+	}
 	return Reduce(op, over, args...)
 }
 
@@ -98,9 +101,9 @@ func lookUp(s *syntax) *Structure {
 }
 
 // structure compiles a call of a [Structure], and states the rules that it implies.
-func (c *compiler) structure(s *syntax, nested bool) *Node {
+func (c *compiler) structure(s *syntax) *Node {
 	entry := lookUp(s)
-	if nested && entry.implies != nil {
+	if s != c.whole && entry.implies != nil {
 		s.fail("", "%s must be a constraint by itself", s.text)
 	}
 	o := c.operands(s, entry.arrays)
@@ -110,7 +113,7 @@ func (c *compiler) structure(s *syntax, nested bool) *Node {
 	if entry.neighbours != nil {
 		a := o.arrays[0]
 		rule := entry.neighbours(Element(a.Var, Plus(Position(a.Dim), -1)), a)
-		if nested {
+		if s != c.whole {
 			return New(EQ, Reduce(Sum, a.Dim, New(Not, rule)), Int(0))
 		}
 		return rule

@@ -45,18 +45,15 @@ func (c *compiler) bind(s *syntax) {
 		}
 		v := c.variable(t)
 		deepest = innermost(deepest, []*Node{Value(v)})
-		d := v.Dim
-		for range unindexed(t, v) {
-			d = d.Parent
-		}
-		for i := len(t.args) - 1; i >= 0 && d.Parent != nil; i, d = i-1, d.Parent {
-			index, offset := t.args[i], int64(0)
+		dims := indexed(t, v)
+		for i, index := range slices.Backward(t.args) {
+			var offset int64
 			if index.is("+", "-") && index.args[1].form == number {
 				offset, _ = apply(operations[index.text], 0, literal(index.args[1]).Value)
 				index = index.args[0]
 			}
 			if c.isIndex(index) {
-				uses[index.text] = append(uses[index.text], subscript{v, d, offset})
+				uses[index.text] = append(uses[index.text], subscript{v, dims[i], offset})
 			}
 		}
 	})
@@ -89,17 +86,17 @@ func (c *compiler) reference(s *syntax) term {
 	if c.isBig(s) {
 		s.fail("", "a big integer can only be compared with a constant or with another one")
 	}
-	// The indices that a grid is given are its first ones, so g[1] is a row.
-	outer, indices := v.Dim, make([]*Node, len(s.args)+unindexed(s, v))
-	dims := make([]*Dim, len(indices))
-	for i := range slices.Backward(indices) {
-		if outer.Parent == nil || outer.Choice {
-			s.fail("", "%s has too many indices", s.text)
-		}
-		dims[i], indices[i], outer = outer, Position(outer), outer.Parent
+	if s.args == nil {
+		return term{Node: Value(v), places: v.Places}
 	}
-	for i, arg := range s.args {
-		d, index := dims[i], c.integer(arg)
+	dims := indexed(s, v)
+	outer, indices := dims[0].Parent, make([]*Node, len(dims))
+	for i, d := range dims {
+		if i >= len(s.args) {
+			indices[i] = Position(d)
+			continue
+		}
+		index := c.integer(s.args[i])
 		indices[i] = index
 		inRange := New(LE, Int(d.Base), index)
 		if outer.Within(d.Len.Dim) { // else the length is that of another row
@@ -112,10 +109,48 @@ func (c *compiler) reference(s *syntax) term {
 	return term{Node: Element(v, indices...), places: v.Places}
 }
 
-// unindexed returns how many of a grid's dimensions are left after the indices in s.
-func unindexed(s *syntax, v *Var) int {
-	if s.args == nil {
-		return 0
+// indexed returns the dimensions that the indices in s belong to, followed by any
+// that a grid has left: its indices are its first ones, so g[1] is a row.
+func indexed(s *syntax, v *Var) []*Dim {
+	dims, d := make([]*Dim, max(len(s.args), v.Rank)), v.Dim
+	for i := range slices.Backward(dims) {
+		if d.Parent == nil || d.Choice {
+			s.fail("", "%s has too many indices", s.text)
+		}
+		dims[i], d = d, d.Parent
 	}
-	return max(v.Rank-len(s.args), 0)
+	return dims
+}
+
+// checkPairing refuses an aggregate such as count(a == a[i]). It reads as if i
+// stood still while a ran over the rows, but the two would move together.
+// An index that only weighs the elements, as in sum(a * i), has one reading.
+func (c *compiler) checkPairing(s *syntax, over *Dim) {
+	if over.Choice {
+		over = over.Parent
+	}
+	index := func(t *syntax) bool { return c.isIndex(t) && c.indices[t.text] != nil && c.indices[t.text].Dim == over }
+	element := func(t *syntax) bool { return t.form == name && c.inArguments(t, index) }
+	bare := func(t *syntax) bool {
+		if t.form != name || c.isIndex(t) {
+			return false
+		}
+		v := c.variable(t)
+		return v.Dim.Within(over) && !slices.Contains(indexed(t, v)[:len(t.args)], over)
+	}
+	usedOutside := c.whole != nil && c.inArguments(c.whole, index)
+	weighs := !s.calls("count") && !usedOutside && !c.inArguments(s, element)
+	if c.inArguments(s, bare) && c.inArguments(s, index) && !weighs {
+		s.fail("to pair the elements, give every array its index; to limit repeats, write max_count(a) or distinct(a)",
+			"%s has both an index and an array without one, and cannot compare each element with all", c.source(s))
+	}
+}
+
+// inArguments reports whether anything in the arguments of s matches, other than inside an aggregate.
+func (c *compiler) inArguments(s *syntax, match func(*syntax) bool) bool {
+	return slices.ContainsFunc(s.args, func(t *syntax) bool {
+		aggregate := t.calls("len", "count") || t.form == call && aggregates[t.text] != 0 && len(t.args) == 1 ||
+			t.is("|") && c.is(t.args[0], String)
+		return !aggregate && (match(t) || c.inArguments(t, match))
+	})
 }

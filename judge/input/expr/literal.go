@@ -76,7 +76,7 @@ func Codes(text string) (codes []int64) {
 func (c *compiler) isBig(s *syntax) bool { return s.args == nil && c.is(s, Big) }
 
 // compareBig turns a comparison of big integers into one of small ones.
-func (c *compiler) compareBig(s *syntax, op string, sides []*syntax, nested bool) ([]*Node, string) {
+func (c *compiler) compareBig(s *syntax, op string, sides []*syntax) ([]*Node, string) {
 	var numbers, lengths [2]*Node
 	for i, side := range sides {
 		if c.isBig(side) {
@@ -96,9 +96,9 @@ func (c *compiler) compareBig(s *syntax, op string, sides []*syntax, nested bool
 		lengths[i] = Int(int64(len(numbers[i].Set)))
 	}
 	order := &Node{Op: Compare, Args: numbers[:], Dim: c.related(s, numbers[:]...)}
-	if !nested && op == "==" {
+	if s == c.whole && op == "==" {
 		c.implied = append(c.implied, New(EQ, lengths[:]...))
-	} else if !nested && op != "!=" {
+	} else if s == c.whole && op != "!=" {
 		c.implied = append(c.implied, New(LE, lengths[:]...))
 	}
 	return []*Node{order, Int(0)}, op
