@@ -67,9 +67,9 @@ func (c *Contest) postpone(id int) { c.queue.postpone(c.current.Load().submissio
 
 // A Ruling is as much of a result as a contest keeps.
 type Ruling struct {
-	Outcome store.Outcome
-	Report  store.Report
-	Retry   bool // it stands only until another attempt succeeds
+	Outcome store.Outcome `json:"Outcome"`
+	Report  store.Report  `json:"Report"`
+	Retry   bool          `json:"Retry"` // it stands only until another attempt succeeds
 }
 
 // Rule judges a submission, here or on a worker. An error is a failure of the

@@ -19,7 +19,11 @@ type Account struct {
 }
 
 // A Listing is what the accounts file last said of an account.
-type Listing struct{ Display, Group, Hash string }
+type Listing struct {
+	Display string `json:"Display"`
+	Group   string `json:"Group"`
+	Hash    string `json:"Hash"`
+}
 
 // Title is what others see the account called.
 func (a Account) Title() string { return cmp.Or(a.Display, a.Name) }

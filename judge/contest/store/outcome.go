@@ -11,7 +11,7 @@ type outcomeColumn struct{ outcome *Outcome }
 
 type storedOutcome struct {
 	*Outcome
-	Exact bool // without it, the scores are rounded to six places, and thirds would not add up
+	Exact bool `json:"Exact"` // without it, the scores are rounded to six places, and thirds would not add up
 }
 
 func (c outcomeColumn) Value() (driver.Value, error) {

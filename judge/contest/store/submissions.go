@@ -27,35 +27,36 @@ func (s *Submission) Waiting() bool { return s.Judged < s.Attempt }
 
 // An Outcome is as much of a result as lists and standings need.
 type Outcome struct {
-	Verdict      verdict.Verdict
-	Score        verdict.Score
-	Subtasks     []verdict.Score
-	CPU          time.Duration // the most of any test
-	Memory       text.Size
-	Began, Ended time.Time
+	Verdict  verdict.Verdict `json:"Verdict"`
+	Score    verdict.Score   `json:"Score"`
+	Subtasks []verdict.Score `json:"Subtasks"`
+	CPU      time.Duration   `json:"CPU"` // the most of any test
+	Memory   text.Size       `json:"Memory"`
+	Began    time.Time       `json:"Began"`
+	Ended    time.Time       `json:"Ended"`
 }
 
 // A Report is the rest of a result.
 type Report struct {
-	Message  string // the compiler's, or why judging failed
-	Subtasks []verdict.SubtaskResult
-	Tests    []Test
-	Failure  *verdict.Case // the first
-	Sample   bool          // that failure was on a sample
+	Message  string                  `json:"Message"` // the compiler's, or why judging failed
+	Subtasks []verdict.SubtaskResult `json:"Subtasks"`
+	Tests    []Test                  `json:"Tests"`
+	Failure  *verdict.Case           `json:"Failure"` // the first
+	Sample   bool                    `json:"Sample"`  // that failure was on a sample
 }
 
 // A Test is one run of a submission.
 type Test struct {
-	Name    string
-	Verdict verdict.Verdict
-	CPU     time.Duration
-	Memory  text.Size
+	Name    string          `json:"Name"`
+	Verdict verdict.Verdict `json:"Verdict"`
+	CPU     time.Duration   `json:"CPU"`
+	Memory  text.Size       `json:"Memory"`
 }
 
 // A Hunt is the outcome of a search for a counterexample.
 type Hunt struct {
-	Cases int
-	Found *verdict.Case // nil if all passed
+	Cases int           `json:"Cases"`
+	Found *verdict.Case `json:"Found"` // nil if all passed
 }
 
 func (s *Submission) scan(rows *sql.Rows) error {

@@ -12,19 +12,22 @@ import (
 
 // Timing is the plan, and what the organiser has done to the clock.
 type Timing struct {
-	Plan                    Plan // zero in the data of version 1
-	Started, Frozen, Thawed time.Time
-	Extra                   time.Duration // may be negative
-	CutShort                bool          // it was ended early, which cancels a planned freeze
-	Changed                 time.Time
+	Plan     Plan          `json:"Plan"` // zero in the data of version 1
+	Started  time.Time     `json:"Started"`
+	Frozen   time.Time     `json:"Frozen"`
+	Thawed   time.Time     `json:"Thawed"`
+	Extra    time.Duration `json:"Extra"`    // may be negative
+	CutShort bool          `json:"CutShort"` // it was ended early, which cancels a planned freeze
+	Changed  time.Time     `json:"Changed"`
 }
 
 // A Plan is the settings that decide what is hidden, as the contest last ran with them.
 type Plan struct {
-	Start            time.Time
-	Duration, Freeze time.Duration
-	Rules            string
-	Problems         map[string]string // their titles, by ID
+	Start    time.Time         `json:"Start"`
+	Duration time.Duration     `json:"Duration"`
+	Freeze   time.Duration     `json:"Freeze"`
+	Rules    string            `json:"Rules"`
+	Problems map[string]string `json:"Problems"` // their titles, by ID
 }
 
 // SetTiming replaces the timing.

@@ -48,37 +48,42 @@ const (
 
 // A Profile is what a worker says of itself.
 type Profile struct {
-	ID, Name    string
-	Version     string
-	Languages   []string
-	Slots       int
-	Calibration time.Duration
+	ID          string        `json:"ID"`
+	Name        string        `json:"Name"`
+	Version     string        `json:"Version"`
+	Languages   []string      `json:"Languages"`
+	Slots       int           `json:"Slots"`
+	Calibration time.Duration `json:"Calibration"`
 }
 
 // team is the same for the workers that can stand in for each other.
 func (p Profile) team() string { return cache.Key(append([]string{p.Version}, p.Languages...)...) }
 
 // An attempt names a job.
-type attempt struct{ ID, Attempt int }
+type attempt struct {
+	ID      int `json:"ID"`
+	Attempt int `json:"Attempt"`
+}
 
 // An Order is a job as a worker gets it.
 type Order struct {
 	attempt
-	ReplyTo string
-	Tries   int // that were lost before it was published
+	ReplyTo string `json:"ReplyTo"`
+	Tries   int    `json:"Tries"` // that were lost before it was published
 
-	Problem, Hash string
-	Seed          uint64
-	Language      *language.Language // as the server defines it
-	Base          string             // the worker's language that has its tools
-	File          string
-	Source        []byte
-	Depth         judge.Depth
+	Problem  string             `json:"Problem"`
+	Hash     string             `json:"Hash"`
+	Seed     uint64             `json:"Seed"`
+	Language *language.Language `json:"Language"` // as the server defines it
+	Base     string             `json:"Base"`     // the worker's language that has its tools
+	File     string             `json:"File"`
+	Source   []byte             `json:"Source"`
+	Depth    judge.Depth        `json:"Depth"`
 }
 
 // A reply is a worker's answer to an order.
 type reply struct {
 	attempt
-	Worker string
-	Ruling *contest.Ruling // nil if the job is handed back
+	Worker string          `json:"Worker"`
+	Ruling *contest.Ruling `json:"Ruling"` // nil if the job is handed back
 }
