@@ -22,6 +22,7 @@ import (
 	"testing"
 	"time"
 
+	"grader/judge/account"
 	"grader/judge/contest"
 	"grader/judge/contest/store"
 	"grader/judge/judgetest"
@@ -194,7 +195,7 @@ func BenchmarkCrowd(b *testing.B) {
 	for name := range s.passwords {
 		browsers[name] = s.browser(name)
 	}
-	delete(browsers, contest.OrganiserName)
+	delete(browsers, account.OrganiserName)
 
 	ctx, stop := context.WithCancel(b.Context())
 	c := &crowd{site: s, ctx: ctx, took: map[string][]time.Duration{}}
@@ -208,10 +209,10 @@ func BenchmarkCrowd(b *testing.B) {
 			c.fetch(s.client, name, api+call[0], call[1])
 		})
 	}
-	if feed := c.open(s.client, contest.OrganiserName, api+"event-feed"); feed != nil {
+	if feed := c.open(s.client, account.OrganiserName, api+"event-feed"); feed != nil {
 		c.Go(func() { io.Copy(io.Discard, feed) })
 	}
-	c.every(10*time.Second, func() { c.fetch(s.client, contest.OrganiserName, api+"judgements", "") })
+	c.every(10*time.Second, func() { c.fetch(s.client, account.OrganiserName, api+"judgements", "") })
 	var same float64
 	for range runtime.NumCPU() + 2 {
 		c.every(0, func() {

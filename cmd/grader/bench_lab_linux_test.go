@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"grader/judge/contest"
-	"grader/judge/contest/store"
+	"grader/judge/account"
+	"grader/judge/queue"
 	"grader/judge/server/remote"
 	"grader/judge/verdict"
 )
@@ -26,7 +26,7 @@ func (r rig) backlog(teams, total int, one solution, flags ...string) *site {
 
 // rejudging is the way of judging a site's whole backlog again.
 func (s *site) rejudging(name string, total int, problem string) way {
-	organiser := s.browser(contest.OrganiserName)
+	organiser := s.browser(account.OrganiserName)
 	return way{name, total, func() {
 		s.body(organiser.PostForm(s.url+"/admin", url.Values{"do": {"rejudge"}, "problem": {problem}}))
 		for !strings.Contains(s.metrics(), "\ngrader_queue_waiting 0\n") {
@@ -38,7 +38,7 @@ func (s *site) rejudging(name string, total int, problem string) way {
 func (s *site) metrics() string {
 	request, err := http.NewRequest(http.MethodGet, s.url+"/metrics", nil)
 	s.must(err)
-	request.SetBasicAuth(contest.OrganiserName, s.passwords[contest.OrganiserName])
+	request.SetBasicAuth(account.OrganiserName, s.passwords[account.OrganiserName])
 	return string(s.body(s.client.Do(request)))
 }
 
@@ -82,12 +82,12 @@ func BenchmarkDispatch(b *testing.B) {
 	r, one := newRig(b), solutions(b, "tortoise/_solutions/AC__table")[0]
 	n := newSite(b, "").nats(ownLoopback())
 	s := r.backlog(teams, total, one, "--jobs=0", "--nats", n.url)
-	accepted, _ := ruling(verdict.AC)
+	accepted, _ := judgement(verdict.AC)
 	for i := range 100 {
-		accepted.Report.Tests = append(accepted.Report.Tests, store.Test{Name: fmt.Sprint("random-", i), Verdict: verdict.AC, CPU: time.Millisecond, Memory: 1 << 20})
+		accepted.Report.Tests = append(accepted.Report.Tests, queue.Test{Name: fmt.Sprint("random-", i), Verdict: verdict.AC, CPU: time.Millisecond, Memory: 1 << 20})
 	}
 	for range workers {
-		s.simulate(n.url, remote.Profile{Languages: []string{"cpp"}}, func(*remote.Link, *remote.Order) (contest.Ruling, error) { return accepted, nil })
+		s.simulate(n.url, remote.Profile{Languages: []string{"cpp"}}, func(*remote.Link, *remote.Request) (queue.Judgement, error) { return accepted, nil })
 	}
 	r.rates(s.rejudging("submissions", total, one.problem))
 }

@@ -18,8 +18,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"grader/judge/contest"
 	"grader/judge/server/clics"
+	"grader/judge/server/transport"
 	"grader/judge/verdict"
 )
 
@@ -173,7 +173,7 @@ func TestAFullDiskGivesAnErrorAndLosesNothing(t *testing.T) {
 		for s.must(err); err == nil && len(promises) < 50; {
 			err = submit()
 		}
-		if refusal, ok := errors.AsType[*contest.Refusal](err); !ok || refusal.Status != http.StatusServiceUnavailable || !strings.Contains(refusal.Message, "disk") {
+		if refusal, ok := errors.AsType[*transport.Error](err); !ok || refusal.Status != http.StatusServiceUnavailable || !strings.Contains(refusal.Message, "disk") {
 			t.Fatalf("after %d submissions: %v", len(promises), err)
 		}
 		s.get("scoreboard")

@@ -15,8 +15,8 @@ import (
 	"syscall"
 	"time"
 
-	"grader/judge/contest"
 	"grader/judge/judgetest"
+	"grader/judge/queue"
 	"grader/judge/server/remote"
 )
 
@@ -116,14 +116,14 @@ func (s *site) worker(url string, flags ...string) *daemon {
 }
 
 // simulate runs a worker that compiles and runs nothing. Closing its link is its death.
-func (s *site) simulate(url string, p remote.Profile, rule func(*remote.Link, *remote.Order) (contest.Ruling, error)) {
+func (s *site) simulate(url string, p remote.Profile, decide func(*remote.Link, *remote.Request) (queue.Judgement, error)) {
 	link, err := remote.Connect(s.Context(), remote.Address{URL: url}, slog.New(slog.DiscardHandler))
 	s.must(err)
 	if p.Version == "" {
 		p.Version = regexp.MustCompile(`msg=dispatching version="?([^"\n]+)`).FindStringSubmatch(s.log())[1]
 	}
 	p.Slots, p.Calibration = cmp.Or(p.Slots, 1), cmp.Or(p.Calibration, time.Millisecond)
-	w := remote.Worker{Link: link, Profile: p, Rule: func(_ context.Context, o *remote.Order) (contest.Ruling, error) { return rule(link, o) }}
+	w := remote.Worker{Link: link, Profile: p, Judge: func(_ context.Context, o *remote.Request) (queue.Judgement, error) { return decide(link, o) }}
 	var running sync.WaitGroup
 	running.Go(func() {
 		defer link.Close()

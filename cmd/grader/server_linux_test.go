@@ -21,7 +21,7 @@ import (
 	"testing"
 	"time"
 
-	"grader/judge/contest"
+	"grader/judge/account"
 	"grader/judge/judgetest"
 	"grader/judge/language"
 	"grader/judge/server/clics"
@@ -114,7 +114,7 @@ func (s *site) start(flags ...string) {
 				s.url = strings.TrimSpace(value)
 			}
 		case "password":
-			s.passwords[contest.OrganiserName] = strings.TrimSpace(value)
+			s.passwords[account.OrganiserName] = strings.TrimSpace(value)
 		case "data":
 			return
 		}
@@ -167,7 +167,7 @@ func (s *site) get(path string) []byte {
 	s.Helper()
 	request, err := http.NewRequest(http.MethodGet, s.url+"/api/contests/test/"+path, nil)
 	s.must(err)
-	request.SetBasicAuth(contest.OrganiserName, s.passwords[contest.OrganiserName])
+	request.SetBasicAuth(account.OrganiserName, s.passwords[account.OrganiserName])
 	return s.body(s.client.Do(request))
 }
 
@@ -180,7 +180,7 @@ func getJSON[T any](s *site, path string) (reply T) {
 // issuePasswords gives all contestants, named in order of ID, generated passwords, which are quick to check.
 func (s *site) issuePasswords(names ...string) {
 	s.Helper()
-	page := s.body(s.browser(contest.OrganiserName).PostForm(s.url+"/admin/accounts", url.Values{"passwords": {"all"}}))
+	page := s.body(s.browser(account.OrganiserName).PostForm(s.url+"/admin/accounts", url.Values{"passwords": {"all"}}))
 	for i, slip := range regexp.MustCompile(`class="password">([^<]+)`).FindAllSubmatch(page, -1) {
 		s.passwords[names[i]] = string(slip[1])
 	}
@@ -189,7 +189,7 @@ func (s *site) issuePasswords(names ...string) {
 // press presses one of the organiser's buttons, such as "end".
 func (s *site) press(button string) {
 	s.Helper()
-	s.body(s.browser(contest.OrganiserName).PostForm(s.url+"/admin", url.Values{"do": {button}}))
+	s.body(s.browser(account.OrganiserName).PostForm(s.url+"/admin", url.Values{"do": {button}}))
 }
 
 // browser returns a client that has signed in to the pages.

@@ -16,10 +16,10 @@ import (
 	"testing"
 	"time"
 
-	"grader/judge/contest"
-	"grader/judge/contest/store"
+	"grader/judge/account"
 	"grader/judge/judgetest"
 	"grader/judge/language"
+	"grader/judge/queue"
 	"grader/judge/server/clics"
 	"grader/judge/server/remote"
 	"grader/judge/verdict"
@@ -56,7 +56,7 @@ func (s *site) expect(name string, receipt clics.Receipt, want verdict.Verdict) 
 
 func (s *site) organiserSees(path string, texts ...string) {
 	s.Helper()
-	page := string(s.body(s.browser(contest.OrganiserName).Get(s.url + path)))
+	page := string(s.body(s.browser(account.OrganiserName).Get(s.url + path)))
 	for _, text := range texts {
 		if !strings.Contains(page, text) {
 			s.Errorf("%s lacks %q:\n%s", path, text, page)
@@ -250,12 +250,12 @@ func (l *lab) playThrough(fault func()) {
 	}
 }
 
-func ruling(v verdict.Verdict) (contest.Ruling, error) {
-	return contest.Ruling{Outcome: store.Outcome{Verdict: v}}, nil
+func judgement(v verdict.Verdict) (queue.Judgement, error) {
+	return queue.Judgement{Outcome: queue.Outcome{Verdict: v}}, nil
 }
 
-func always(v verdict.Verdict) func(*remote.Link, *remote.Order) (contest.Ruling, error) {
-	return func(*remote.Link, *remote.Order) (contest.Ruling, error) { return ruling(v) }
+func always(v verdict.Verdict) func(*remote.Link, *remote.Request) (queue.Judgement, error) {
+	return func(*remote.Link, *remote.Request) (queue.Judgement, error) { return judgement(v) }
 }
 
 func TestDispatching(t *testing.T) {
@@ -265,16 +265,16 @@ func TestDispatching(t *testing.T) {
 	for name, test := range map[string]func(s *site, address string){
 		"a job that kills workers is JE, and spares the others": func(s *site, address string) {
 			var deaths atomic.Int32
-			var rule func(*remote.Link, *remote.Order) (contest.Ruling, error)
-			rule = func(link *remote.Link, o *remote.Order) (contest.Ruling, error) {
+			var decide func(*remote.Link, *remote.Request) (queue.Judgement, error)
+			decide = func(link *remote.Link, o *remote.Request) (queue.Judgement, error) {
 				if string(o.Source) == "poison" {
 					link.Close()
 					deaths.Add(1)
-					s.simulate(address, c, rule)
+					s.simulate(address, c, decide)
 				}
-				return ruling(verdict.AC)
+				return judgement(verdict.AC)
 			}
-			s.simulate(address, c, rule)
+			s.simulate(address, c, decide)
 			poison, other := s.send("ann", "poison"), s.send("bob", rightSum)
 			s.expect("ann", poison, verdict.JE)
 			if s.expect("bob", other, verdict.AC); deaths.Load() > 4 {
@@ -282,30 +282,30 @@ func TestDispatching(t *testing.T) {
 			}
 		},
 		"a broken machine's job is tried again": func(s *site, address string) {
-			s.simulate(address, c, func(_ *remote.Link, o *remote.Order) (contest.Ruling, error) {
+			s.simulate(address, c, func(_ *remote.Link, o *remote.Request) (queue.Judgement, error) {
 				if o.Tries == 0 || string(o.Source) == "never" {
-					return contest.Ruling{}, errors.New("no space left on device")
+					return queue.Judgement{}, errors.New("no space left on device")
 				}
-				return ruling(verdict.AC)
+				return judgement(verdict.AC)
 			})
 			s.expect("ann", s.send("ann", rightSum), verdict.AC)
 			s.expect("ann", s.send("ann", "never"), verdict.JE)
 		},
 		"a broken machine leaves its job to a busy, sound one": func(s *site, address string) {
 			busy, broke := make(chan bool, 10), make(chan bool, 10)
-			s.simulate(address, c, func(_ *remote.Link, o *remote.Order) (contest.Ruling, error) {
+			s.simulate(address, c, func(_ *remote.Link, o *remote.Request) (queue.Judgement, error) {
 				if string(o.Source) == "slow" {
 					busy <- true
 					<-broke
 					time.Sleep(6 * time.Second)
 				}
-				return ruling(verdict.AC)
+				return judgement(verdict.AC)
 			})
 			s.send("ann", "slow")
 			<-busy
-			s.simulate(address, c, func(*remote.Link, *remote.Order) (contest.Ruling, error) {
+			s.simulate(address, c, func(*remote.Link, *remote.Request) (queue.Judgement, error) {
 				broke <- true
-				return contest.Ruling{}, errors.New("no space left on device")
+				return queue.Judgement{}, errors.New("no space left on device")
 			})
 			s.expect("bob", s.send("bob", rightSum), verdict.AC)
 		},
@@ -324,16 +324,16 @@ func TestDispatching(t *testing.T) {
 		},
 		"a ruling from before a rejudge is not kept": func(s *site, address string) {
 			began, rejudged := make(chan bool, 10), make(chan bool)
-			s.simulate(address, c, func(_ *remote.Link, o *remote.Order) (contest.Ruling, error) {
+			s.simulate(address, c, func(_ *remote.Link, o *remote.Request) (queue.Judgement, error) {
 				if began <- true; o.Attempt > 1 {
-					return ruling(verdict.AC)
+					return judgement(verdict.AC)
 				}
 				<-rejudged
-				return ruling(verdict.WA)
+				return judgement(verdict.WA)
 			})
 			receipt := s.send("ann", rightSum)
 			<-began
-			s.body(s.browser(contest.OrganiserName).PostForm(s.url+"/admin", url.Values{"do": {"rejudge"}, "problem": {"sum"}}))
+			s.body(s.browser(account.OrganiserName).PostForm(s.url+"/admin", url.Values{"do": {"rejudge"}, "problem": {"sum"}}))
 			close(rejudged)
 			s.expect("ann", receipt, verdict.AC)
 		},

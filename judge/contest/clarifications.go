@@ -31,7 +31,7 @@ func (v View) Clarifications() (list []*Clarification) {
 func message(text string) (string, error) {
 	text = strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\r\n", "\n"))
 	if text == "" || utf8.RuneCountInString(text) > MaxMessage {
-		return "", invalid("Write from 1 to %d characters.", MaxMessage)
+		return "", Refuse(Invalid, "Write from 1 to %d characters.", MaxMessage)
 	}
 	return text, nil
 }
@@ -53,12 +53,12 @@ func (v View) Post(problem, text string) (_ *Clarification, err error) {
 	if problem != "" {
 		p, err := v.Problem(problem)
 		if err != nil {
-			return nil, invalid("There is no problem %q.", problem)
+			return nil, Refuse(Invalid, "There is no problem %q.", problem)
 		}
 		c.Problem = p.ID
 	}
-	if limiter := v.contest.gate(v.id()).asking; !v.Organiser() && !limiter.Allow() {
-		return nil, tooMany("questions", limiter)
+	if left := v.allowances().asking; !v.Organiser() && !left.Allow() {
+		return nil, tooMany("questions", left.Delay())
 	}
 	err = v.contest.change(func(s *state) error {
 		c.ID, c.Number = len(s.clarifications)+1, nextNumber(s.clarifications, v.Settings.Rules, s.Clock, now)

@@ -2,7 +2,6 @@ package contest
 
 import (
 	"cmp"
-	"net/http"
 	"time"
 
 	"grader/judge/contest/standings"
@@ -76,7 +75,7 @@ func (c *Contest) setTiming(s *state, t store.Timing, now time.Time) error {
 		return nil
 	}
 	if err := c.clockFile.Write(t); err != nil {
-		c.log.Warn("the clock is kept only in the database, so a backup would turn it back", "error", err)
+		c.Log.Warn("the clock is kept only in the database, so a backup would turn it back", "error", err)
 	}
 	return nil
 }
@@ -89,7 +88,7 @@ func (v View) retime(edit func(t *store.Timing, k Clock, now time.Time) (refusal
 	return v.contest.change(func(s *state) error {
 		t, now := s.timing, time.Now().Round(0)
 		if refusal := edit(&t, clockAt(t, now), now); refusal != "" {
-			return Refuse(http.StatusConflict, "%s", refusal)
+			return Refuse(Conflict, "%s", refusal)
 		}
 		return v.contest.setTiming(s, t, now)
 	})

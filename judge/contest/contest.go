@@ -1,6 +1,6 @@
 // Package contest runs a contest. Start at [Open], then [Contest.View], through
-// which every visitor reads and acts, and [Contest.Take] and [Contest.Record],
-// through which every submission is judged.
+// which every visitor reads and acts, and [Contest.Take], by which it is the
+// [queue.Source] of every judge.
 //
 // # Theory of operation
 //
@@ -24,13 +24,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-	"golang.org/x/time/rate"
-
 	"grader/judge"
+	"grader/judge/account"
 	"grader/judge/contest/store"
 	"grader/judge/language"
 	"grader/judge/problem"
+	"grader/judge/queue"
 	"grader/judge/sandbox"
 	"grader/judge/text"
 )
@@ -46,25 +45,23 @@ type Options struct {
 
 // A Contest is safe for concurrent use.
 type Contest struct {
+	Options
 	Settings  Settings
 	Languages []*language.Language
 
-	judge *judge.Judge
-	open  func(string) (*problem.Problem, error)
-	log   *slog.Logger
 	store *store.Store
 	seed  uint64
 
 	clockFile store.ClockFile // empty if there is none
 
-	writing sync.Mutex
-	current atomic.Pointer[state]
-	queue   queue
-	hunts   huntList
+	writing  sync.Mutex
+	current  atomic.Pointer[state]
+	queue    *queue.Queue // holds nothing that the database does not
+	searches searchList
 
-	gates       sync.Map            // of *gate by account
-	hashing     *semaphore.Weighted // bounds the memory that passwords take
-	registering *rate.Limiter
+	hasher      *account.Hasher
+	allowances  sync.Map // of *allowances by account
+	registering account.Allowance
 }
 
 // A state is the contest at one moment. Once published it never changes.
@@ -94,7 +91,8 @@ type Revision int64
 
 // Open loads a contest, or begins it, and makes its problems ready.
 func Open(ctx context.Context, settings Settings, o Options) (_ *Contest, err error) {
-	c := &Contest{judge: o.Judge, open: o.Open, log: o.Log, hashing: semaphore.NewWeighted(2), registering: Rate{200, 10 * time.Minute}.limiter()}
+	c := &Contest{Options: o, queue: queue.New(), hasher: account.NewHasher()}
+	c.registering = account.Rate{Count: 200, Per: 10 * time.Minute}.Allowance()
 	if c.Settings, err = settings.Checked(); err != nil {
 		return nil, err
 	}
@@ -105,31 +103,36 @@ func Open(ctx context.Context, settings Settings, o Options) (_ *Contest, err er
 		return nil, err
 	}
 	c.current.Store(&state{superseded: make(chan struct{})})
-	if err := c.change(func(s *state) error { return c.load(ctx, s, o.Home) }); err != nil {
+	if err := c.change(func(s *state) error { return c.load(ctx, s) }); err != nil {
 		c.Close()
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *Contest) load(ctx context.Context, s *state, home string) error {
+func (c *Contest) load(ctx context.Context, s *state) (err error) {
+	defer func() {
+		if err != nil {
+			s.closeTasks()
+		}
+	}()
 	held, err := c.store.Load()
 	if err != nil {
 		return err
 	}
 	c.seed, s.timing, s.roster = held.Seed, held.Timing, held.Roster
-	if home != "" {
-		c.clockFile = store.ClockFileIn(home, c.Settings.ID, c.seed)
+	if c.Home != "" {
+		c.clockFile = store.ClockFileIn(c.Home, c.Settings.ID, c.seed)
 	}
 	for i := range c.Settings.Problems {
 		p, err := c.prepare(ctx, i)
 		if err != nil {
 			return err
 		}
-		if s.problem(p.ID) != nil {
+		s.problems = append(s.problems, p)
+		if s.problem(p.ID) != p {
 			return text.Faultf("contest.problems has two problems called %s", p.ID).WithHint("list it once, or rename one folder")
 		}
-		s.problems = append(s.problems, p)
 	}
 	s.putAccounts(held.Accounts)
 	for _, clarification := range held.Clarifications {
@@ -138,7 +141,7 @@ func (c *Contest) load(ctx context.Context, s *state, home string) error {
 	for _, submission := range held.Submissions {
 		s.submissions = append(s.submissions, &Submission{submission, s.revision, s.revision})
 		if submission.Waiting() && s.problem(submission.Problem) != nil {
-			c.queue.add(submission)
+			c.queue.Add(ticket(submission))
 		}
 	}
 	return c.resume(s, time.Now().Round(0))
@@ -147,7 +150,7 @@ func (c *Contest) load(ctx context.Context, s *state, home string) error {
 // chooseLanguages returns the listed languages, or else the installed ones.
 func (c *Contest) chooseLanguages(ctx context.Context) (chosen []*language.Language, err error) {
 	for _, id := range c.Settings.Languages {
-		l, err := c.judge.Languages.Of(language.Source{Language: id})
+		l, err := c.Judge.Languages.Of(language.Source{Language: id})
 		if err != nil {
 			return nil, err
 		}
@@ -156,9 +159,9 @@ func (c *Contest) chooseLanguages(ctx context.Context) (chosen []*language.Langu
 	if len(chosen) > 0 {
 		return chosen, nil
 	}
-	for _, id := range c.judge.Installed(ctx) {
+	for _, id := range c.Judge.Installed(ctx) {
 		if id != language.Executable {
-			chosen = append(chosen, c.judge.Languages[id])
+			chosen = append(chosen, c.Judge.Languages[id])
 		}
 	}
 	if len(chosen) == 0 {
@@ -167,14 +170,26 @@ func (c *Contest) chooseLanguages(ctx context.Context) (chosen []*language.Langu
 	return chosen, nil
 }
 
+// LanguageIDs lists those of the contest's languages.
+func (c *Contest) LanguageIDs() (ids []string) {
+	for _, l := range c.Languages {
+		ids = append(ids, l.ID)
+	}
+	return ids
+}
+
 // Close releases the data folder. Judging must have stopped.
 func (c *Contest) Close() error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
-	for _, p := range c.current.Load().problems {
+	defer c.current.Load().closeTasks()
+	return c.store.Close()
+}
+
+func (s *state) closeTasks() {
+	for _, p := range s.problems {
 		p.Task.Close()
 	}
-	return c.store.Close()
 }
 
 // change publishes a copy of the state as edit leaves it, unless edit fails.

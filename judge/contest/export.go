@@ -8,17 +8,17 @@ import (
 	"grader/judge/verdict"
 )
 
-// A square is one account's work on one problem.
-type square struct {
+// A cellKey is one account's work on one problem.
+type cellKey struct {
 	account int
 	problem string
 }
 
-// unsettled returns the squares that a submission which waits, or is JE, may yet change.
-func (v View) unsettled() map[square]bool {
-	open, decided := map[square]bool{}, map[square]bool{}
+// unsettled returns the cells that a submission which waits, or is JE, may yet change.
+func (v View) unsettled() map[cellKey]bool {
+	open, decided := map[cellKey]bool{}, map[cellKey]bool{}
 	for s := range v.Submissions() { // newest first
-		at := square{s.Account, s.Problem}
+		at := cellKey{s.Account, s.Problem}
 		if !s.Counts || decided[at] {
 			continue
 		}
@@ -55,7 +55,7 @@ func (v View) StandingsTable() [][]string {
 	table := [][]string{header}
 	for _, row := range b.Rows {
 		team := b.Teams[row.Team]
-		pending := func(p *Problem) bool { return open[square{team.ID, p.ID}] }
+		pending := func(p *Problem) bool { return open[cellKey{team.ID, p.ID}] }
 		provisional := slices.ContainsFunc(b.Problems, pending)
 		line := []string{strconv.Itoa(row.Rank), team.Name, team.Title(), team.Group}
 		line = append(line, figure(row.Score.String(), provisional))

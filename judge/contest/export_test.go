@@ -1,20 +1,21 @@
 package contest
 
 import (
+	"errors"
 	"strings"
 	"testing"
 	"time"
 
 	"grader/judge/contest/standings"
-	"grader/judge/contest/store"
+	"grader/judge/queue"
 	"grader/judge/verdict"
 )
 
 func TestExportedStandingsSayWhatIsPending(t *testing.T) {
-	rulings := map[string]Ruling{
-		"AC": {Outcome: store.Outcome{Verdict: verdict.AC, Score: verdict.Points(100)}},
-		"WA": {Outcome: store.Outcome{Verdict: verdict.WA, Score: verdict.Points(30)}},
-		"JE": Unjudged("the checker failed"),
+	judgements := map[string]queue.Judgement{
+		"AC": {Outcome: queue.Outcome{Verdict: verdict.AC, Score: verdict.Points(100)}},
+		"WA": {Outcome: queue.Outcome{Verdict: verdict.WA, Score: verdict.Points(30)}},
+		"JE": queue.Unjudged(errors.New("the checker failed")),
 	}
 	for _, test := range []struct {
 		rules     standings.Kind
@@ -35,7 +36,7 @@ func TestExportedStandingsSayWhatIsPending(t *testing.T) {
 			if step == "rejudge" {
 				f.must(f.organiser().RejudgeProblem(t.Context(), "a"))
 			} else if f.submit(); step != "waiting" {
-				f.rule(rulings[step])
+				f.record(judgements[step])
 			}
 		}
 		v := f.organiser()

@@ -13,6 +13,7 @@ import (
 	"grader/judge/judgetest"
 	"grader/judge/language"
 	"grader/judge/problem"
+	"grader/judge/queue"
 	"grader/judge/text"
 )
 
@@ -84,7 +85,7 @@ func (f *fixture) organiser() View { return f.View(1) }
 
 // add imports accounts on the Accounts page.
 func (f *fixture) add(roster string) error {
-	_, err := f.organiser().Import("a.csv", []byte(roster))
+	_, err := f.organiser().Import("a.csv", []byte(roster), false)
 	return err
 }
 
@@ -96,12 +97,12 @@ func (f *fixture) submit() Submission {
 	return s
 }
 
-// rule gives the next job a ruling.
-func (f *fixture) rule(r Ruling) {
+// record gives the next job a judgement.
+func (f *fixture) record(r queue.Judgement) {
 	f.t.Helper()
-	job, err := f.Take(f.t.Context(), func(*Problem, string) bool { return true })
+	job, err := f.Take(f.t.Context(), func(*judge.Task, string) bool { return true })
 	f.must(err)
-	f.must(f.Record(Finished{job, r}))
+	f.must(f.Record(queue.Finished{Job: job, Judgement: r}))
 }
 
 func ago(d time.Duration) Moment { return Moment{time.Now().Add(-d).Round(0)} }

@@ -1,9 +1,10 @@
 package contest
 
 import (
+	"errors"
 	"testing"
 
-	"grader/judge/contest/store"
+	"grader/judge/queue"
 	"grader/judge/verdict"
 )
 
@@ -16,13 +17,13 @@ func TestOnlyTheMachinesTroubleIsRetried(t *testing.T) {
 		}
 	}
 	f.submit()
-	f.rule(Unjudged("the checker failed"))
+	f.record(queue.Unjudged(errors.New("the checker failed")))
 	f.submit()
-	f.rule(HeldUp("too many open files"))
-	f.rule(HeldUp("too many open files"))
+	f.record(queue.HeldUp(errors.New("too many open files")))
+	f.record(queue.HeldUp(errors.New("too many open files")))
 	f.must(f.restart())
 	expect(2, verdict.JE, true)
-	f.rule(Ruling{Outcome: store.Outcome{Verdict: verdict.AC}})
+	f.record(queue.Judgement{Outcome: queue.Outcome{Verdict: verdict.AC}})
 	expect(1, verdict.JE, false)
 	expect(2, verdict.AC, false)
 }

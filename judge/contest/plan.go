@@ -27,7 +27,7 @@ func (c *Contest) latestTiming(s *state, now time.Time) store.Timing {
 	}
 	noted, err := c.clockFile.Read()
 	if err != nil {
-		c.log.Warn("the clock file cannot be read, so the database's clock is used", "file", c.clockFile, "error", err)
+		c.Log.Warn("the clock file cannot be read, so the database's clock is used", "file", c.clockFile, "error", err)
 		return s.timing
 	}
 	wentOn := slices.ContainsFunc(s.submissions, func(sub *Submission) bool { return sub.Time.After(noted.Changed) })

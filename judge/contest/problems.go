@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -18,7 +17,7 @@ import (
 )
 
 // A Problem is one of the contest's, ready to be shown and judged. A rejudge
-// replaces it, and its task is closed once the last job or page lets go of it.
+// replaces it, and its task is closed once the last job on it has ended.
 type Problem struct {
 	*problem.Problem
 	Task      *judge.Task // its tests follow from the contest's secret seed
@@ -36,11 +35,11 @@ type Problem struct {
 // prepare opens a problem afresh. A fault in its tests or programs shows now, not in a verdict.
 func (c *Contest) prepare(ctx context.Context, index int) (_ *Problem, err error) {
 	name := c.Settings.Problems[index]
-	opened, err := c.open(name)
+	opened, err := c.Open(name)
 	if err != nil {
 		return nil, err
 	}
-	p := &Problem{Problem: opened, Task: c.judge.Task(opened, c.seed), ID: name, Index: index}
+	p := &Problem{Problem: opened, Task: c.Judge.Task(opened, c.seed), ID: name, Index: index}
 	if p.Label = string(rune('A' + index%26)); index >= 26 {
 		p.Label = "A" + p.Label
 	}
@@ -58,7 +57,6 @@ func (c *Contest) prepare(ctx context.Context, index int) (_ *Problem, err error
 		p.Task.Close()
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	runtime.AddCleanup(p, (*judge.Task).Close, p.Task)
 	p.TestCount = len(tests)
 	p.findDocuments()
 	return p, nil

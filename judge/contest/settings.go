@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
-	"golang.org/x/time/rate"
-
+	"grader/judge/account"
 	"grader/judge/contest/standings"
 	"grader/judge/text"
 )
@@ -32,9 +30,9 @@ type Settings struct {
 	Register  bool     `toml:"register"`
 	Languages []string `toml:"languages"`
 
-	SourceLimit text.Size `toml:"source_limit"`
-	SubmitRate  Rate      `toml:"submit_rate"`
-	SignInRate  Rate      `toml:"sign_in_rate"`
+	SourceLimit text.Size    `toml:"source_limit"`
+	SubmitRate  account.Rate `toml:"submit_rate"`
+	SignInRate  account.Rate `toml:"sign_in_rate"`
 }
 
 // The limits that no setting moves.
@@ -54,7 +52,8 @@ func (s Settings) Checked() (Settings, error) {
 	s.ID, s.Rules = cmp.Or(s.ID, "contest"), cmp.Or(s.Rules, standings.ICPC)
 	s.Title = cmp.Or(s.Title, s.ID)
 	s.SourceLimit = cmp.Or(s.SourceLimit, 256*text.KiB)
-	s.SubmitRate, s.SignInRate = cmp.Or(s.SubmitRate, Rate{10, time.Minute}), cmp.Or(s.SignInRate, Rate{10, time.Minute})
+	usual := account.Rate{Count: 10, Per: time.Minute}
+	s.SubmitRate, s.SignInRate = cmp.Or(s.SubmitRate, usual), cmp.Or(s.SignInRate, usual)
 	switch {
 	case !isID(s.ID):
 		return s, text.Faultf("contest.id %q is not an identifier", s.ID).WithHint("use up to 36 of a-z, A-Z, 0-9, _, . and -; the title may be any text")
@@ -114,24 +113,4 @@ func (s *Span) UnmarshalText(data []byte) error {
 		return nil
 	}
 	return (*text.Duration)(s).UnmarshalText(data)
-}
-
-// A Rate, written like "10/1m", allows Count at once and regains them over Per.
-type Rate struct {
-	Count int
-	Per   time.Duration
-}
-
-// UnmarshalText reads a rate.
-func (r *Rate) UnmarshalText(data []byte) error {
-	count, per, _ := strings.Cut(string(data), "/")
-	var err error
-	if r.Count, err = strconv.Atoi(strings.TrimSpace(count)); err != nil || r.Count < 1 || (*text.Duration)(&r.Per).UnmarshalText([]byte(per)) != nil {
-		return fmt.Errorf(`%q is not a rate such as "10/1m"`, data)
-	}
-	return nil
-}
-
-func (r Rate) limiter() *rate.Limiter {
-	return rate.NewLimiter(rate.Limit(float64(r.Count)/r.Per.Seconds()), r.Count)
 }

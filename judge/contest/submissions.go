@@ -3,7 +3,6 @@ package contest
 import (
 	"bytes"
 	"context"
-	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"grader/judge/contest/store"
 	"grader/judge/language"
+	"grader/judge/queue"
 	"grader/judge/verdict"
 )
 
@@ -28,7 +28,7 @@ func (v View) Submit(problem string, source language.Source) (Submission, error)
 	if err := v.MustSignIn(); err != nil {
 		return Submission{}, err
 	} else if !v.Started && !v.Organiser() {
-		return Submission{}, Refuse(http.StatusForbidden, "The contest has not started.")
+		return Submission{}, Refuse(Forbidden, "The contest has not started.")
 	}
 	p, err := v.Problem(problem)
 	if err != nil {
@@ -36,14 +36,14 @@ func (v View) Submit(problem string, source language.Source) (Submission, error)
 		for _, p := range v.Problems() {
 			names = append(names, p.Label+" "+p.ID)
 		}
-		return Submission{}, invalid("There is no problem %q. There are: %s.", problem, strings.Join(names, ", "))
+		return Submission{}, Refuse(Invalid, "There is no problem %q. There are: %s.", problem, strings.Join(names, ", "))
 	}
 	l, err := c.admit(source)
 	if err != nil {
 		return Submission{}, err
 	}
-	if limiter := c.gate(v.id()).submitting; !v.Organiser() && !limiter.Allow() {
-		return Submission{}, tooMany("submissions", limiter)
+	if left := v.allowances().submitting; !v.Organiser() && !left.Allow() {
+		return Submission{}, tooMany("submissions", left.Delay())
 	}
 	added := store.Submission{Account: v.id(), Problem: p.ID, Language: l.ID, File: fileName(source.Name), Time: now, Attempt: 1}
 	if source.Name == "" || len(added.File) > 100 {
@@ -61,7 +61,7 @@ func (v View) Submit(problem string, source language.Source) (Submission, error)
 	if err != nil {
 		return Submission{}, err
 	}
-	c.queue.add(added)
+	c.queue.Add(ticket(added))
 	return Submission{Submission: added}, nil
 }
 
@@ -74,17 +74,13 @@ func (c *Contest) CheckRoom() error {
 // admit returns the language of a source that may be submitted.
 func (c *Contest) admit(source language.Source) (*language.Language, error) {
 	if len(bytes.TrimSpace(source.Text)) == 0 {
-		return nil, invalid("The source is empty.")
+		return nil, Refuse(Invalid, "The source is empty.")
 	} else if len(source.Text) > int(c.Settings.SourceLimit) {
-		return nil, Refuse(http.StatusRequestEntityTooLarge, "The source is larger than %v.", c.Settings.SourceLimit)
+		return nil, Refuse(TooLarge, "The source is larger than %v.", c.Settings.SourceLimit)
 	}
-	l, _ := c.judge.Languages.Of(source)
+	l, _ := c.Judge.Languages.Of(source)
 	if !slices.Contains(c.Languages, l) {
-		var ids []string
-		for _, l := range c.Languages {
-			ids = append(ids, l.ID)
-		}
-		return nil, invalid("Choose one of this contest's languages: %s.", strings.Join(ids, ", "))
+		return nil, Refuse(Invalid, "Choose one of this contest's languages: %s.", strings.Join(c.LanguageIDs(), ", "))
 	}
 	return l, nil
 }
@@ -106,10 +102,10 @@ func fileName(name string) string {
 // Details are as much of a submission as its sender or the organiser may see.
 type Details struct {
 	Submission
-	Source  []byte
-	Report  store.Report
-	Hunt    *store.Hunt
-	Hunting bool // a hunt is to come
+	Source    []byte
+	Report    queue.Report
+	Search    *store.Search
+	Searching bool // a search is to come
 }
 
 // Details returns one of the visitor's own submissions, or any to the organiser.
@@ -121,13 +117,13 @@ func (v View) Details(number int) (d Details, err error) {
 	if d.Source, err = v.contest.store.Source(d.ID); err != nil || d.Verdict == 0 {
 		return d, err
 	}
-	if d.Report, d.Hunt, err = v.contest.store.Report(d.ID); err != nil {
+	if d.Report, d.Search, err = v.contest.store.Report(d.ID); err != nil {
 		return d, err
 	}
-	if !v.teaches(d.Submission.Submission) {
-		d.Hunt = nil
-	} else if d.Hunt == nil && !d.Report.Sample {
-		d.Hunting = v.contest.hunts.ask(d.ID)
+	if !v.showsCounterexample(d.Submission.Submission) {
+		d.Search = nil
+	} else if d.Search == nil && !d.Report.Sample {
+		d.Searching = v.contest.searches.ask(d.ID)
 	}
 	if r := &d.Report; !v.Organiser() {
 		// A program can copy a hidden test into its output, its messages or its exit status.
@@ -170,7 +166,7 @@ func (v View) rejudge(ctx context.Context, problem string, id int) error {
 	var ids []int
 	err = c.change(func(s *state) error {
 		s.problems, s.submissions = slices.Clone(s.problems), slices.Clone(s.submissions)
-		s.problems[p.Index] = p
+		old, s.problems[p.Index] = s.problems[p.Index], p
 		for i, held := range s.submissions {
 			if held.Problem == p.ID && (id == 0 || id == held.ID) {
 				again := *held
@@ -182,10 +178,12 @@ func (v View) rejudge(ctx context.Context, problem string, id int) error {
 		return c.store.Rejudge(ids)
 	})
 	if err != nil {
+		p.Task.Close()
 		return err
 	}
+	old.Task.Close()
 	for _, id := range ids {
-		c.queue.add(c.current.Load().submissions[id-1].Submission)
+		c.queue.Add(ticket(*c.submission(id)))
 	}
 	return nil
 }

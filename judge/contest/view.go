@@ -3,11 +3,10 @@ package contest
 import (
 	"context"
 	"iter"
-	"net/http"
 	"slices"
 	"time"
 
-	"grader/judge/contest/store"
+	"grader/judge/queue"
 	"grader/judge/verdict"
 )
 
@@ -63,7 +62,7 @@ func (v View) Organiser() bool { return v.Account != nil && v.Account.Organiser 
 // MustSignIn refuses the public.
 func (v View) MustSignIn() error {
 	if v.Account == nil {
-		return Refuse(http.StatusUnauthorized, "Sign in first.")
+		return Refuse(Unauthorised, "Sign in first.")
 	}
 	return nil
 }
@@ -71,7 +70,7 @@ func (v View) MustSignIn() error {
 // MustOrganise refuses all but the organiser.
 func (v View) MustOrganise() error {
 	if v.Account != nil && !v.Organiser() {
-		return Refuse(http.StatusForbidden, "Only the organiser may do that.")
+		return Refuse(Forbidden, "Only the organiser may do that.")
 	}
 	return v.MustSignIn()
 }
@@ -158,7 +157,7 @@ func (v View) known(held *Submission) (_ Submission, ok bool) {
 	case !v.Started, !own && (!s.Counts || v.Sealed):
 		return Submission{}, false
 	case v.Sealed, !own && v.freezes(held):
-		s.Attempt, s.Judged, s.Outcome, s.Changed = 1, 0, store.Outcome{}, s.Sent
+		s.Attempt, s.Judged, s.Outcome, s.Changed = 1, 0, queue.Outcome{}, s.Sent
 	}
 	if !own {
 		s.CPU, s.Memory, s.File = 0, 0, ""

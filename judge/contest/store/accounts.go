@@ -1,39 +1,21 @@
 package store
 
 import (
-	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"database/sql"
 	"errors"
 	"time"
+
+	"grader/judge/account"
 )
 
-// An Account is a contestant or an organiser.
-type Account struct {
-	ID                   int
-	Name, Display, Group string
-	Hash                 string // of the password; empty if there is none yet
-	Organiser            bool
-	Listed               *Listing // nil unless it has been in the accounts file
-}
-
-// A Listing is what the accounts file last said of an account.
-type Listing struct {
-	Display string `json:"Display"`
-	Group   string `json:"Group"`
-	Hash    string `json:"Hash"`
-}
-
-// Title is what others see the account called.
-func (a Account) Title() string { return cmp.Or(a.Display, a.Name) }
-
-func (a *Account) scan(rows *sql.Rows) error {
+func scanAccount(a *account.Account, rows *sql.Rows) error {
 	return rows.Scan(&a.ID, &a.Name, &a.Display, &a.Group, &a.Hash, &a.Organiser, asJSON(&a.Listed))
 }
 
 // PutAccounts adds or replaces accounts. A new password ends its account's sessions.
-func (s *Store) PutAccounts(accounts []Account) error {
+func (s *Store) PutAccounts(accounts []account.Account) error {
 	return s.write(func(tx *sql.Tx) error {
 		for _, a := range accounts {
 			if _, err := tx.Exec(`INSERT INTO accounts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)

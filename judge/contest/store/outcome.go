@@ -3,14 +3,15 @@ package store
 import (
 	"database/sql/driver"
 
+	"grader/judge/queue"
 	"grader/judge/verdict"
 )
 
 // An outcomeColumn holds an outcome as JSON.
-type outcomeColumn struct{ outcome *Outcome }
+type outcomeColumn struct{ outcome *queue.Outcome }
 
 type storedOutcome struct {
-	*Outcome
+	*queue.Outcome
 	Exact bool `json:"Exact"` // without it, the scores are rounded to six places, and thirds would not add up
 }
 

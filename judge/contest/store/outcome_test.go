@@ -3,12 +3,13 @@ package store
 import (
 	"testing"
 
+	"grader/judge/queue"
 	"grader/judge/verdict"
 )
 
 func TestStoredScoresAreExact(t *testing.T) {
 	read := func(column any) verdict.Score {
-		var o Outcome
+		var o queue.Outcome
 		if err := (outcomeColumn{&o}).Scan(column); err != nil {
 			t.Fatal(err)
 		}
@@ -19,7 +20,7 @@ func TestStoredScoresAreExact(t *testing.T) {
 		t.Errorf("a rounded 400/21 is read as %v", rounded.Float())
 	}
 	decimal := verdict.ScoreOf(33.333333)
-	column, _ := outcomeColumn{&Outcome{Score: decimal, Subtasks: []verdict.Score{decimal}}}.Value()
+	column, _ := outcomeColumn{&queue.Outcome{Score: decimal, Subtasks: []verdict.Score{decimal}}}.Value()
 	if got := read(column); !got.Equal(decimal) {
 		t.Errorf("%s is read as %v", column, got.Float())
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/gofrs/flock"
 	_ "modernc.org/sqlite"
 
+	"grader/judge/account"
 	"grader/judge/text"
 )
 
@@ -173,7 +174,7 @@ type Contents struct {
 	Seed           uint64
 	Timing         Timing
 	Roster         string
-	Accounts       []Account
+	Accounts       []account.Account
 	Submissions    []Submission
 	Clarifications []Clarification
 }
@@ -183,7 +184,7 @@ func (s *Store) Load() (c Contents, err error) {
 	var errs [4]error
 	errs[0] = s.readers.QueryRow(`SELECT seed, timing, roster FROM contest`).Scan(&c.Seed, asJSON(&c.Timing), &c.Roster)
 	c.Accounts, errs[1] = all(s,
-		`SELECT id, name, display, grouping, hash, organiser, listed FROM accounts ORDER BY id`, (*Account).scan)
+		`SELECT id, name, display, grouping, hash, organiser, listed FROM accounts ORDER BY id`, scanAccount)
 	c.Submissions, errs[2] = all(s, `SELECT id, account, problem, language, file, time, counts, attempt, judged, outcome, number FROM submissions ORDER BY id`, (*Submission).scan)
 	c.Clarifications, errs[3] = all(s, `SELECT id, asker, problem, question, asked, answer, answered, public, number FROM clarifications ORDER BY id`, (*Clarification).scan)
 	return c, errors.Join(errs[:]...)

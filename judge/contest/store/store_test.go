@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"grader/judge/account"
 )
 
 func TestACopyIgnoresTheLogOfWhatItReplaces(t *testing.T) {
@@ -28,7 +30,7 @@ func TestACopyIgnoresTheLogOfWhatItReplaces(t *testing.T) {
 
 	// What a killed server leaves is its database and the log, as they are while it runs.
 	s = open()
-	must(t, s.PutAccounts([]Account{{ID: 5, Name: "late"}}))
+	must(t, s.PutAccounts([]account.Account{{ID: 5, Name: "late"}}))
 	later := describe(t, s)
 	killed, err := os.ReadFile(path)
 	must(t, err)

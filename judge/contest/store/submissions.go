@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"grader/judge/text"
+	"grader/judge/queue"
 	"grader/judge/verdict"
 )
 
@@ -19,42 +19,14 @@ type Submission struct {
 
 	Attempt int // from 1; each rejudge adds one
 	Judged  int // the attempt that gave the outcome, or 0
-	Outcome
+	queue.Outcome
 }
 
 // Waiting reports whether the current attempt is yet to be judged.
 func (s *Submission) Waiting() bool { return s.Judged < s.Attempt }
 
-// An Outcome is as much of a result as lists and standings need.
-type Outcome struct {
-	Verdict  verdict.Verdict `json:"Verdict"`
-	Score    verdict.Score   `json:"Score"`
-	Subtasks []verdict.Score `json:"Subtasks"`
-	CPU      time.Duration   `json:"CPU"` // the most of any test
-	Memory   text.Size       `json:"Memory"`
-	Began    time.Time       `json:"Began"`
-	Ended    time.Time       `json:"Ended"`
-}
-
-// A Report is the rest of a result.
-type Report struct {
-	Message  string                  `json:"Message"` // the compiler's, or why judging failed
-	Subtasks []verdict.SubtaskResult `json:"Subtasks"`
-	Tests    []Test                  `json:"Tests"`
-	Failure  *verdict.Case           `json:"Failure"` // the first
-	Sample   bool                    `json:"Sample"`  // that failure was on a sample
-}
-
-// A Test is one run of a submission.
-type Test struct {
-	Name    string          `json:"Name"`
-	Verdict verdict.Verdict `json:"Verdict"`
-	CPU     time.Duration   `json:"CPU"`
-	Memory  text.Size       `json:"Memory"`
-}
-
-// A Hunt is the outcome of a search for a counterexample.
-type Hunt struct {
+// A Search is the outcome of a search for a counterexample.
+type Search struct {
 	Cases int           `json:"Cases"`
 	Found *verdict.Case `json:"Found"` // nil if all passed
 }
@@ -87,8 +59,8 @@ func (s *Store) Source(id int) (source []byte, err error) {
 type Result struct {
 	ID, Attempt int
 	Next        int // the submission's attempt from now on, which is higher if it is to be judged again
-	Outcome     Outcome
-	Report      Report
+	Outcome     queue.Outcome
+	Report      queue.Report
 }
 
 // Record keeps results, each in place of its submission's last.
@@ -115,17 +87,17 @@ func (s *Store) Rejudge(ids []int) error {
 	return err
 }
 
-// Report returns a submission's report, which is empty before it is judged, and its hunt, if there was one.
-func (s *Store) Report(id int) (r Report, h *Hunt, err error) {
-	err = s.readers.QueryRow(`SELECT report, hunt FROM reports WHERE submission = ?`, id).Scan(asJSON(&r), asJSON(&h))
+// Report returns a submission's report, which is empty before it is judged, and its search, if there was one.
+func (s *Store) Report(id int) (r queue.Report, search *Search, err error) {
+	err = s.readers.QueryRow(`SELECT report, hunt FROM reports WHERE submission = ?`, id).Scan(asJSON(&r), asJSON(&search))
 	if errors.Is(err, sql.ErrNoRows) {
 		err = nil
 	}
-	return r, h, err
+	return r, search, err
 }
 
-// RecordHunt keeps a hunt, unless the attempt is stale.
-func (s *Store) RecordHunt(id, attempt int, h Hunt) error {
-	_, err := s.writer.Exec(`UPDATE reports SET hunt = ?3 WHERE submission = (SELECT id FROM submissions WHERE id = ?1 AND attempt = ?2)`, id, attempt, asJSON(&h))
+// RecordSearch keeps a search, unless the attempt is stale.
+func (s *Store) RecordSearch(id, attempt int, search Search) error {
+	_, err := s.writer.Exec(`UPDATE reports SET hunt = ?3 WHERE submission = (SELECT id FROM submissions WHERE id = ?1 AND attempt = ?2)`, id, attempt, asJSON(&search))
 	return err
 }

@@ -14,6 +14,8 @@ import (
 	"grader/judge/verdict"
 
 	"github.com/google/go-cmp/cmp"
+
+	"grader/judge/queue"
 )
 
 // version1 is a contest as the first release left it. It must never be made again.
@@ -63,7 +65,7 @@ func describe(t *testing.T, s *Store) string {
 	for _, u := range c.Submissions {
 		source, err := s.Source(u.ID)
 		must(t, err)
-		report, hunt, err := s.Report(u.ID)
+		report, search, err := s.Report(u.ID)
 		must(t, err)
 		say("submission %d by %d on %s: %s %s at %s", u.ID, u.Account, u.Problem, u.Language, u.File, at(u.Time))
 		say("  %q\n  counts %v, attempt %d, judged %d", source, u.Counts, u.Attempt, u.Judged)
@@ -76,9 +78,9 @@ func describe(t *testing.T, s *Store) string {
 			say("  test %s %v, %d ns, %d B", test.Name, test.Verdict, test.CPU, test.Memory)
 		}
 		say("  failed on a sample %v", report.Sample)
-		if sayCase(report.Failure); hunt != nil {
-			say("  counterexample after %d cases", hunt.Cases)
-			sayCase(hunt.Found)
+		if sayCase(report.Failure); search != nil {
+			say("  counterexample after %d cases", search.Cases)
+			sayCase(search.Found)
 		}
 	}
 	return b.String()
@@ -107,8 +109,8 @@ func TestEveryKeyOfVersion1HasAField(t *testing.T) {
 	must(t, err)
 	defer s.Close()
 	for query, value := range map[string]any{
-		"SELECT timing FROM contest": new(Timing), "SELECT outcome FROM submissions": new(Outcome),
-		"SELECT report FROM reports": new(Report), "SELECT hunt FROM reports": new(Hunt),
+		"SELECT timing FROM contest": new(Timing), "SELECT outcome FROM submissions": new(queue.Outcome),
+		"SELECT report FROM reports": new(queue.Report), "SELECT hunt FROM reports": new(Search),
 	} {
 		documents, err := all(s, query, func(document *[]byte, rows *sql.Rows) error { return rows.Scan(document) })
 		must(t, err)

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"grader/judge/contest"
+	"grader/judge/server/transport"
 )
 
 // An API serves a contest beneath /api.
@@ -54,19 +55,10 @@ func (a *API) Routes() map[string]http.Handler {
 	return routes
 }
 
-// A failure is the body of a refusal.
-type failure struct {
-	Code    int    `json:"code"`
-	Message string `json:"message"`
-}
-
 func (a *API) serve(h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		v, err := a.contest.View(0), error(nil)
-		if name, password, given := r.BasicAuth(); given {
-			v, err = a.contest.SignIn(r, name, password)
-		}
+		v, err := transport.BasicAuth(a.contest, r, a.contest.View(0))
 		if id := r.PathValue("contest"); id != "" && id != a.contest.Settings.ID {
 			err = contest.NotFound("contest")
 		}
@@ -76,12 +68,12 @@ func (a *API) serve(h handler) http.HandlerFunc {
 			err = h(w, r, v)
 		}
 		if err != nil {
-			refusal := a.contest.Explain(err)
+			refusal := transport.Explain(err, a.contest.Log)
 			if refusal.Status == http.StatusUnauthorized {
-				w.Header().Set("WWW-Authenticate", `Basic realm="grader", charset="UTF-8"`)
+				transport.Challenge(w)
 			}
 			refusal.WriteHeader(w)
-			reply(w, failure{refusal.Status, refusal.Message})
+			reply(w, refusal)
 		}
 	}
 }
@@ -120,7 +112,7 @@ func ownAccount(w http.ResponseWriter, _ *http.Request, v contest.View) error {
 	if v.Account == nil {
 		return contest.NotFound("account")
 	}
-	o := account{v.Account.ID, v.Account.Name, v.Account.Title(), "team", v.Account.ID}
+	o := accountObject{v.Account.ID, v.Account.Name, v.Account.Title(), "team", v.Account.ID}
 	if v.Organiser() {
 		o.Type, o.Team = "admin", 0
 	}

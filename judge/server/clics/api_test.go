@@ -17,12 +17,14 @@ import (
 	"time"
 
 	"grader/judge"
+	"grader/judge/account"
 	"grader/judge/contest"
 	"grader/judge/contest/standings"
-	"grader/judge/contest/store"
 	"grader/judge/judgetest"
 	"grader/judge/language"
 	"grader/judge/problem"
+	"grader/judge/queue"
+	"grader/judge/server/transport"
 	"grader/judge/text"
 	"grader/judge/verdict"
 )
@@ -38,7 +40,7 @@ type stage struct {
 
 const (
 	base      = "/api/contests/test/"
-	organiser = contest.OrganiserName
+	organiser = account.OrganiserName
 	public    = ""
 )
 
@@ -149,11 +151,11 @@ func (s stage) submit(name, problem, file string, outcome verdict.Verdict) Recei
 }
 
 func (s stage) judge(outcome verdict.Verdict) {
-	job, err := s.Take(s.Context(), func(*contest.Problem, string) bool { return true })
+	job, err := s.Take(s.Context(), func(*judge.Task, string) bool { return true })
 	s.must(err)
 	score := map[verdict.Verdict]verdict.Score{verdict.AC: verdict.Points(100), verdict.WA: verdict.Points(100).Div(3)}[outcome]
-	ruling := contest.Ruling{Outcome: store.Outcome{Verdict: outcome, Score: score, CPU: 7123 * time.Microsecond}}
-	s.must(s.Record(contest.Finished{Job: job, Ruling: ruling}))
+	judged := queue.Judgement{Outcome: queue.Outcome{Verdict: outcome, Score: score, CPU: 7123 * time.Microsecond}}
+	s.must(s.Record(queue.Finished{Job: job, Judgement: judged}))
 }
 
 // post sends a clarification, and returns its ID.
@@ -311,7 +313,7 @@ func TestRefusals(t *testing.T) {
 		{public, "event-feed?since_token=1", "", 400, "token"},
 		{public, "event-feed?since_token=0.7fffffffffffffff.0._", "", 400, "token"},
 	} {
-		if f := decode[failure](s, s.send(c.name, c.path, c.body, c.status)); f.Code != c.status || !strings.Contains(f.Message, c.message) {
+		if f := decode[transport.Error](s, s.send(c.name, c.path, c.body, c.status)); f.Status != c.status || !strings.Contains(f.Message, c.message) {
 			t.Errorf("%s: got %v, want %q", c.path, f, c.message)
 		}
 	}
@@ -325,7 +327,7 @@ func TestABurstIsLimitedForItsAccountAlone(t *testing.T) {
 	for ; err == nil && sent < 100; sent++ {
 		_, err = s.client("ann").Submit(t.Context(), "sum", language.Source{Name: "a.c", Text: []byte("x")})
 	}
-	if refusal, ok := errors.AsType[*contest.Refusal](err); !ok || refusal.Status != http.StatusTooManyRequests || sent < 10 {
+	if refusal, ok := errors.AsType[*transport.Error](err); !ok || refusal.Status != http.StatusTooManyRequests || sent < 10 {
 		t.Errorf("after %d submissions: %v", sent, err)
 	}
 	s.submit("bob", "sum", "b.c", 0)

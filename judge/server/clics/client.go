@@ -4,23 +4,27 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"grader/judge/contest"
 	"grader/judge/contest/standings"
 	"grader/judge/language"
+	"grader/judge/server/transport"
+	"grader/judge/text"
 	"grader/judge/verdict"
 )
 
-// A Client is a contestant. What the server turns down is a *contest.Refusal.
+// A Client is a contestant. What the server turns down is a *transport.Error.
 type Client struct {
 	URL            string // of the site, without /api
 	Name, Password string
@@ -39,8 +43,59 @@ type Receipt struct {
 
 // A Judgement is a verdict, with a score unless the rules are ICPC's.
 type Judgement struct {
-	Verdict verdict.Verdict
-	Score   *verdict.Score
+	Verdict verdict.Verdict `json:"verdict,omitempty"`
+	Score   *verdict.Score  `json:"score,omitempty"`
+}
+
+// A Result is what a contestant knows of a submission.
+type Result struct {
+	ID      string `json:"id"`
+	Problem string `json:"problem"`
+	Judgement
+	URL    string `json:"url"` // of its page
+	Sealed bool   `json:"-"`
+}
+
+// Send submits a source for the named problem, calls received, and waits for the verdict
+// if that says so. It takes the URL as a person writes it. What is theirs to mend is a fault.
+func (c Client) Send(ctx context.Context, name string, s language.Source, received func(Result) bool) (Result, error) {
+	c.URL = strings.TrimSuffix(strings.TrimRight(c.URL, "/"), "/api")
+	if !strings.Contains(c.URL, "://") {
+		c.URL = "http://" + c.URL
+	}
+	receipt, err := c.Submit(ctx, name, s)
+	if err != nil {
+		return Result{}, c.explain(err)
+	}
+	r := Result{ID: receipt.ID, Problem: receipt.Problem, URL: c.URL + "/submissions/" + receipt.ID}
+	r.Sealed = receipt.Sealed
+	if received(r) && !r.Sealed {
+		r.Judgement, err = c.Await(ctx, receipt)
+	}
+	return r, err
+}
+
+// explain makes a fault of each failure to submit that is the user's to mend.
+func (c Client) explain(err error) error {
+	network, _ := errors.AsType[*net.OpError](err)
+	if isRefusal(err) {
+		return text.Faultf("%v", err)
+	} else if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return text.Faultf("%s: %v", c.URL, untrusted.Err).WithHint("if the organiser made the certificate, set SSL_CERT_FILE to a copy of it")
+	} else if network != nil && network.Op == "dial" && !errors.Is(err, context.Canceled) {
+		return text.Faultf("cannot reach %s: %v", c.URL, network.Err).WithHint("nothing was submitted; check the address and its port")
+	} else if broken, ok := errors.AsType[*url.Error](err); ok && broken.Op == "Post" {
+		return fmt.Errorf("%w; %s/submissions shows whether it arrived", broken.Err, c.URL)
+	} else if ok && broken.Op == "parse" || errors.Is(err, ErrNoContest) || errors.Is(err, http.ErrSchemeMismatch) {
+		return text.Faultf("%s is not a contest's address", c.URL).WithHint("give that of its front page, with http:// or https://")
+	}
+	return err
+}
+
+// isRefusal tells the contest's own word from a failure, or from a proxy that answers for a server that is down.
+func isRefusal(err error) bool {
+	refusal, ok := errors.AsType[*transport.Error](err)
+	return ok && refusal.Status < http.StatusInternalServerError
 }
 
 // Submit sends a source to the server's contest.
@@ -74,8 +129,7 @@ func (c Client) Await(ctx context.Context, r Receipt) (j Judgement, err error) {
 			Type  string `json:"judgement_type_id"`
 			Score *verdict.Score
 		}](ctx, c, http.MethodGet, "/"+r.Contest+"/judgements?submission_id="+r.ID, nil)
-		// A proxy answers for a server that is down.
-		if refusal, ok := errors.AsType[*contest.Refusal](err); ok && refusal.Status < http.StatusInternalServerError || err != nil && time.Since(heard) > patience {
+		if isRefusal(err) || err != nil && time.Since(heard) > patience {
 			return j, err
 		} else if len(list) > 0 {
 			j.Score = list[0].Score
@@ -109,12 +163,12 @@ func call[T any](ctx context.Context, c Client, method, path string, body []byte
 	defer response.Body.Close()
 	decoder := json.NewDecoder(io.LimitReader(response.Body, 1<<20))
 	if response.StatusCode >= 300 {
-		var f failure
+		var f transport.Error
 		// A proxy's reply has only its status to tell.
 		if decoder.Decode(&f) != nil && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound}, response.StatusCode) {
 			return reply, ErrNoContest
 		}
-		return reply, contest.Refuse(response.StatusCode, "%s", cmp.Or(f.Message, response.Status))
+		return reply, &transport.Error{Status: response.StatusCode, Message: cmp.Or(f.Message, response.Status)}
 	}
 	if err := decoder.Decode(&reply); err != nil {
 		return reply, fmt.Errorf("%w: %w", ErrNoContest, err)

@@ -54,7 +54,7 @@ func (a *API) feed(w http.ResponseWriter, r *http.Request, v contest.View) error
 	var at position
 	if token := r.FormValue("since_token"); token != "" {
 		if _, err := fmt.Sscanf(token, tokenFormat, &at.since, &at.until, &at.kind, &at.id); err != nil || at.until > f.latest(v) {
-			return contest.Refuse(http.StatusBadRequest, "This feed never gave the token %q.", token)
+			return contest.Refuse(contest.Invalid, "This feed never gave the token %q.", token)
 		}
 		at.id = at.id[1:]
 	}

@@ -118,7 +118,7 @@ type team struct {
 	Groups  []string `json:"group_ids"`
 }
 
-type account struct {
+type accountObject struct {
 	ID       int    `json:"id,string"`
 	Username string `json:"username"`
 	Name     string `json:"name"`

@@ -15,6 +15,7 @@ import (
 
 	"grader/judge/contest"
 	"grader/judge/language"
+	"grader/judge/server/transport"
 )
 
 type submitRequest struct {
@@ -32,7 +33,7 @@ func submit(w http.ResponseWriter, r *http.Request, v contest.View) error {
 	if err := v.MustSignIn(); err != nil {
 		return err
 	} else if v.Organiser() {
-		return contest.Refuse(http.StatusForbidden, "The organiser is not a team, and can submit only on the pages.")
+		return contest.Refuse(contest.Forbidden, "The organiser is not a team, and can submit only on the pages.")
 	}
 	read := readJSON
 	if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
@@ -40,9 +41,9 @@ func submit(w http.ResponseWriter, r *http.Request, v contest.View) error {
 	}
 	request, source, err := read(r, int64(v.Settings.SourceLimit)+1)
 	if err != nil {
-		return contest.Malformed(err)
+		return transport.Malformed(err)
 	} else if request.Team != "" && request.Team != strconv.Itoa(v.Account.ID) {
-		return contest.Refuse(http.StatusForbidden, "A team submits only for itself.")
+		return contest.Refuse(contest.Forbidden, "A team submits only for itself.")
 	}
 	source.Language = request.Language
 	added, err := v.Submit(request.Problem, source)
@@ -131,7 +132,7 @@ func clarify(w http.ResponseWriter, r *http.Request, v contest.View) error {
 		Groups  []string `json:"to_group_ids"`
 	}
 	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
-		return contest.Malformed(err)
+		return transport.Malformed(err)
 	}
 	var posted *contest.Clarification
 	var err error
@@ -142,7 +143,7 @@ func clarify(w http.ResponseWriter, r *http.Request, v contest.View) error {
 	case public:
 		posted, err = v.Post(request.Problem, request.Text)
 	default:
-		err = contest.Refuse(http.StatusBadRequest, "Only a reply can be private, and it goes to the team that asked.")
+		err = contest.Refuse(contest.Invalid, "Only a reply can be private, and it goes to the team that asked.")
 	}
 	if err != nil {
 		return err

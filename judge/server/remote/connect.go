@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"github.com/nats-io/nats.go"
@@ -19,6 +20,11 @@ type Address struct {
 	User, Password string
 	Credentials    string // a .creds file
 	CA, Cert, Key  string // PEM files
+}
+
+// Secrets are the files that no program may see.
+func (a Address) Secrets() []string {
+	return slices.DeleteFunc([]string{a.Credentials, a.Key}, func(file string) bool { return file == "" })
 }
 
 // A Link is a connection that mends itself for as long as it is open.
@@ -37,7 +43,8 @@ func Connect(ctx context.Context, a Address, log *slog.Logger) (_ *Link, err err
 	l.open, l.refuse = context.WithCancelCause(context.Background())
 	options := []nats.Option{
 		nats.Name("grader"), nats.UserInfo(a.User, a.Password),
-		nats.MaxReconnects(-1), nats.ReconnectWait(beat / 4), nats.PingInterval(2 * beat), nats.IgnoreAuthErrorAbort(),
+		nats.MaxReconnects(-1), nats.ReconnectWait(interval / 4), nats.PingInterval(2 * interval),
+		nats.IgnoreAuthErrorAbort(),
 		// Nothing is kept to be sent later, perhaps to a server that is then refused.
 		nats.ReconnectBufSize(-1),
 		// Only the servers that the user named are vetted.
@@ -58,7 +65,9 @@ func Connect(ctx context.Context, a Address, log *slog.Logger) (_ *Link, err err
 				log.Info("connected to NATS again", "address", conn.ConnectedAddr())
 			}
 		}),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { log.Warn("NATS reports an error", "error", err) }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+			log.Warn("NATS reports an error", "error", err)
+		}),
 	}
 	if a.Credentials != "" {
 		options = append(options, nats.UserCredentials(a.Credentials))
@@ -73,11 +82,13 @@ func Connect(ctx context.Context, a Address, log *slog.Logger) (_ *Link, err err
 		return nil, explain(err)
 	}
 	if err = vet(l.conn); err == nil {
-		l.js, err = jetstream.New(l.conn, jetstream.WithDefaultTimeout(2*beat))
+		l.js, err = jetstream.New(l.conn, jetstream.WithDefaultTimeout(2*interval))
 	}
 	if err == nil {
 		// A cluster may be without a leader just now, which passes.
-		if _, absent := l.js.AccountInfo(ctx); errors.Is(absent, jetstream.ErrJetStreamNotEnabled) || errors.Is(absent, jetstream.ErrJetStreamNotEnabledForAccount) {
+		_, absent := l.js.AccountInfo(ctx)
+		if errors.Is(absent, jetstream.ErrJetStreamNotEnabled) ||
+			errors.Is(absent, jetstream.ErrJetStreamNotEnabledForAccount) {
 			err = text.Faultf("NATS at %s has no JetStream", l.conn.ConnectedAddr()).WithHint("start nats-server with -js")
 		}
 	}
@@ -90,6 +101,9 @@ func Connect(ctx context.Context, a Address, log *slog.Logger) (_ *Link, err err
 
 // Close ends the connection.
 func (l *Link) Close() { l.conn.Close() }
+
+// MaxSource is the size of the largest source, which travels as base64 beside its language's definition.
+func (l *Link) MaxSource() text.Size { return text.Size(l.conn.MaxPayload()*3/4) - 32*text.KiB }
 
 func (l *Link) replicas() int {
 	if l.conn.ConnectedClusterName() != "" {

@@ -13,50 +13,46 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"grader/judge"
-	"grader/judge/contest"
-	"grader/judge/text"
+	"grader/judge/queue"
 )
 
-// A Dispatcher hands a contest's jobs to workers, and records their rulings.
+// A Dispatcher hands a contest's jobs to workers, and records their judgements.
 type Dispatcher struct {
 	link    *Link
-	contest *contest.Contest
-	judge   *judge.Judge
+	jobs    queue.Source
+	changed func()
 	own     Profile
 	run     string // sets this process's jobs and replies apart from an earlier one's
 
-	joined chan struct{} // signals a new worker
-
-	packing sync.Mutex
-	parcels map[int]*parcel // by the problem's index
+	joined  chan struct{} // signals a new worker
+	bundles sync.Map      // of *bundle by *judge.Task
 
 	mu      sync.Mutex
-	workers map[string]*Status // by ID
-	teams   map[string]*team
-	out     map[attempt]*flight
+	workers map[string]*Machine // by ID
+	pools   map[string]*pool
+	out     map[attempt]*assignment
 	lost    map[attempt]int // tries, for the jobs that were taken back
 }
 
-// A flight is a job that has been given to a team.
-type flight struct {
-	contest.Job
-	team     *team
+// An assignment is a job that has been given to a pool.
+type assignment struct {
+	queue.Job
+	key      attempt
+	pool     *pool
 	subject  string
 	sequence uint64    // in the stream; 0 until it is there
 	seen     time.Time // when it was last known to be there
 }
 
-// NewDispatcher returns the dispatcher of a server. Its profile has a calibration if it judges too.
-func NewDispatcher(link *Link, c *contest.Contest, j *judge.Judge, own Profile) (*Dispatcher, error) {
-	// A source travels as base64, beside its language's definition.
-	if most := text.Size(link.conn.MaxPayload()*3/4) - 32*text.KiB; c.Settings.SourceLimit > most {
-		return nil, text.Faultf("contest.source_limit is above the %v that this NATS can carry", most).WithHint("lower it, or raise max_payload in NATS")
-	}
+// NewDispatcher returns the dispatcher of a server, whose profile has slots if
+// it judges too. It calls changed when machines come or go.
+func NewDispatcher(link *Link, jobs queue.Source, own Profile, changed func()) *Dispatcher {
 	link.log.Info("dispatching", "version", own.Version)
 	return &Dispatcher{
-		link: link, contest: c, judge: j, own: own, run: rand.Text(), joined: make(chan struct{}, 1), parcels: map[int]*parcel{},
-		workers: map[string]*Status{}, teams: map[string]*team{}, out: map[attempt]*flight{}, lost: map[attempt]int{},
-	}, nil
+		link: link, jobs: jobs, own: own, changed: changed, run: rand.Text(), joined: make(chan struct{}, 1),
+		workers: map[string]*Machine{}, pools: map[string]*pool{},
+		out: map[attempt]*assignment{}, lost: map[attempt]int{},
+	}
 }
 
 // Run dispatches until ctx ends. It outlasts any failure of NATS.
@@ -64,7 +60,7 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 	ctx, refusal := d.link.while(ctx)
 	var group sync.WaitGroup
 	replies := make(chan *nats.Msg, 1<<16)
-	answers, err := d.link.conn.ChanSubscribe(d.inbox("rulings"), replies)
+	answers, err := d.link.conn.ChanSubscribe(d.inbox("judgements"), replies)
 	if err == nil {
 		defer answers.Unsubscribe()
 		group.Go(func() { d.record(ctx, replies) })
@@ -72,39 +68,43 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 	}
 	err = errors.Join(err, refusal())
 	group.Wait()
+	for _, a := range d.out {
+		d.takeBack(a, 0)
+	}
+	d.closeBundles(true)
 	return err
 }
 
 func (d *Dispatcher) inbox(name string) string { return "grader." + name + "." + d.run }
 
-// supply gives a team jobs while it has room for them.
-func (d *Dispatcher) supply(ctx context.Context, t *team, group *sync.WaitGroup) {
-	can := func(p *contest.Problem, language string) bool { return d.fits(t.languages, p, language) }
-	for d.awaitRoom(ctx, t) {
-		job, err := d.contest.Take(ctx, can)
+// supply gives a pool jobs while it has room for them.
+func (d *Dispatcher) supply(ctx context.Context, p *pool, group *sync.WaitGroup) {
+	can := func(task *judge.Task, language string) bool { return d.fits(p.languages, task, language) }
+	for d.awaitRoom(ctx, p) {
+		job, err := d.jobs.Take(ctx, can)
 		if err != nil {
 			d.complain(ctx, err)
 			continue
 		}
-		key := attempt{job.ID, job.Attempt}
-		f := &flight{Job: job, team: t, subject: fmt.Sprintf("%s%s.%s-%d-%d", jobSubjects, t.name, d.run, job.ID, job.Attempt)}
+		a := &assignment{Job: job, key: attempt{job.ID, job.Attempt}, pool: p}
+		a.subject = fmt.Sprintf("%s%s.%s-%d-%d", jobSubjects, p.name, d.run, job.ID, job.Attempt)
 		d.mu.Lock()
-		d.out[key] = f
-		t.out++
-		t.sending++
-		tries := d.lost[key]
+		d.out[a.key] = a
+		p.out++
+		p.sending++
+		tries := d.lost[a.key]
 		d.mu.Unlock()
 		group.Go(func() {
-			sequence, err := d.publish(ctx, f, tries)
+			sequence, err := d.publish(ctx, a, tries)
 			if err != nil {
-				d.takeBack(f, 0)
+				d.takeBack(a, 0)
 				d.complain(ctx, err)
 			}
 			d.mu.Lock()
 			defer d.mu.Unlock()
-			f.sequence, f.seen = sequence, time.Now()
-			t.sending--
-			t.wake()
+			a.sequence, a.seen = sequence, time.Now()
+			p.sending--
+			p.wake()
 		})
 	}
 }
@@ -112,58 +112,59 @@ func (d *Dispatcher) supply(ctx context.Context, t *team, group *sync.WaitGroup)
 func (d *Dispatcher) complain(ctx context.Context, err error) {
 	if ctx.Err() == nil {
 		d.link.log.Warn("dispatching is held up", "error", err)
-		contest.Pause(ctx)
+		queue.Pause(ctx)
 	}
 }
 
 // fits reports whether those languages are enough for a submission and for its problem's own programs.
-func (d *Dispatcher) fits(languages []string, p *contest.Problem, id string) bool {
-	table := d.judge.Languages
-	return table[id] != nil && slices.Contains(languages, table.Base(table[id]).ID) &&
-		!slices.ContainsFunc(d.parcel(p).needs, func(need string) bool { return !slices.Contains(languages, need) })
+func (d *Dispatcher) fits(languages []string, task *judge.Task, id string) bool {
+	table := task.Languages
+	lacks := func(need string) bool { return !slices.Contains(languages, need) }
+	return table[id] != nil && !lacks(table.Base(table[id]).ID) && !slices.ContainsFunc(d.bundle(task).needs, lacks)
 }
 
-func (d *Dispatcher) publish(ctx context.Context, f *flight, tries int) (sequence uint64, err error) {
-	hash, err := d.parcel(f.Problem).send(ctx, d.link)
+func (d *Dispatcher) publish(ctx context.Context, a *assignment, tries int) (sequence uint64, err error) {
+	hash, err := d.bundle(a.Task).send(ctx, d.link)
 	if err != nil {
-		return 0, fmt.Errorf("sending %s: %w", f.Problem.ID, err)
+		return 0, fmt.Errorf("sending %s: %w", a.Problem, err)
 	}
-	table, s := d.judge.Languages, f.Submission
-	data, err := json.Marshal(Order{
-		attempt: attempt{f.ID, f.Attempt}, ReplyTo: d.inbox("rulings"), Tries: tries,
-		Problem: f.Problem.Name, Hash: hash, Seed: f.Problem.Task.Seed,
-		Language: table[s.Language], Base: table.Base(table[s.Language]).ID, File: s.Name, Source: s.Text, Depth: s.Depth,
+	table, s := a.Task.Languages, a.Submission
+	data, err := json.Marshal(Request{
+		attempt: a.key, ReplyTo: d.inbox("judgements"), Tries: tries,
+		Problem: a.Task.Problem.Name, Hash: hash, Seed: a.Task.Seed,
+		Language: table[s.Language], Base: table.Base(table[s.Language]).ID,
+		File: s.Name, Source: s.Text, Depth: s.Depth,
 	})
 	if err != nil {
 		return 0, err
 	}
-	ack, err := d.link.js.Publish(ctx, f.subject, data)
+	ack, err := d.link.js.Publish(ctx, a.subject, data)
 	if err != nil {
 		return 0, err
 	}
 	return ack.Sequence, nil
 }
 
-// land reports whether a flight was still out. The lock must be held.
-func (d *Dispatcher) land(f *flight) bool {
-	if f == nil || d.out[attempt{f.ID, f.Attempt}] != f {
+// unassign reports whether an assignment was still out. The lock must be held.
+func (d *Dispatcher) unassign(a *assignment) bool {
+	if a == nil || d.out[a.key] != a {
 		return false
 	}
-	delete(d.out, attempt{f.ID, f.Attempt})
-	f.team.out--
-	f.team.wake()
+	delete(d.out, a.key)
+	a.pool.out--
+	a.pool.wake()
 	return true
 }
 
 // takeBack returns a job to the contest, and counts the tries that it lost.
-func (d *Dispatcher) takeBack(f *flight, tries int) {
+func (d *Dispatcher) takeBack(a *assignment, tries int) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.land(f) {
+	if d.unassign(a) {
 		if tries > 0 {
-			d.lost[attempt{f.ID, f.Attempt}] += tries
+			d.lost[a.key] += tries
 		}
-		d.contest.Release(f.ID)
+		d.jobs.Release(a.Job)
 	}
 }
 
@@ -179,16 +180,14 @@ func (d *Dispatcher) record(ctx context.Context, replies chan *nats.Msg) {
 				batch = append(batch, <-replies)
 			}
 		}
-		var finished []contest.Finished
+		var finished []queue.Finished
 		for _, msg := range batch {
-			if f, ruling := d.receive(msg); f != nil && ruling != nil {
-				finished = append(finished, contest.Finished{Job: f.Job, Ruling: *ruling})
-			} else if f != nil {
-				d.contest.Release(f.ID)
+			if job, ok := d.receive(msg); ok {
+				finished = append(finished, job)
 			}
 		}
 		if len(finished) > 0 {
-			if err := d.contest.Record(finished...); err != nil {
+			if err := d.jobs.Record(finished...); err != nil {
 				d.complain(ctx, err)
 			}
 		}
@@ -198,23 +197,25 @@ func (d *Dispatcher) record(ctx context.Context, replies chan *nats.Msg) {
 	}
 }
 
-// receive lands the flight that a reply is for. There is none for a late or repeated one.
-func (d *Dispatcher) receive(msg *nats.Msg) (*flight, *contest.Ruling) {
+// receive returns the job that a reply finishes. There is none for a late or
+// repeated reply, or for one that hands its job back.
+func (d *Dispatcher) receive(msg *nats.Msg) (_ queue.Finished, ok bool) {
 	var r reply
 	if err := json.Unmarshal(msg.Data, &r); err != nil {
-		r.Ruling = new(contest.Unjudged("the worker's reply cannot be read: " + err.Error()))
+		r.Judgement = new(queue.Unjudged(fmt.Errorf("the worker's reply cannot be read: %w", err)))
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	f := d.out[r.attempt]
-	if !d.land(f) {
-		return nil, nil
+	a := d.out[r.attempt]
+	if !d.unassign(a) {
+		return queue.Finished{}, false
+	} else if r.Judgement == nil {
+		d.jobs.Release(a.Job)
+		return queue.Finished{}, false
 	}
-	if r.Ruling != nil {
-		delete(d.lost, r.attempt)
-		if w := d.workers[r.Worker]; w != nil {
-			w.Judged++
-		}
+	delete(d.lost, r.attempt)
+	if w := d.workers[r.Worker]; w != nil {
+		w.Judged++
 	}
-	return f, r.Ruling
+	return queue.Finished{Job: a.Job, Judgement: *r.Judgement}, true
 }

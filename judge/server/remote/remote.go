@@ -7,18 +7,18 @@
 // holds may be lost at any moment.
 //
 // Workers are a NATS service, which the dispatcher polls. Those with the same
-// version and languages form a team, and share one consumer of a work-queue
-// stream. The dispatcher gives a team only jobs that it can judge, and only
+// version and languages form a pool, and share one consumer of a work-queue
+// stream. The dispatcher gives a pool only jobs that it can judge, and only
 // twice as many as it has slots, so the order of judging is still the contest's.
 // A job names its problem by a hash, under which the object store holds it.
 //
 // A worker reports progress on a job while it works; if that stops, JetStream
-// gives the job to another. It sends the ruling as a request, and acknowledges
-// the job once the dispatcher replies that the ruling is on disk. The contest
-// keeps the first ruling of each attempt and no other.
+// gives the job to another. It sends the judgement as a request, and acknowledges
+// the job once the dispatcher replies that the judgement is on disk. The contest
+// keeps the first judgement of each attempt and no other.
 //
 // One rule covers every other fault: the dispatcher takes back any job that it
-// cannot find in the stream, or whose team is gone, and the contest hands it out
+// cannot find in the stream, or whose pool is gone, and the contest hands it out
 // again.
 package remote
 
@@ -26,38 +26,24 @@ import (
 	"time"
 
 	"grader/judge"
-	"grader/judge/cache"
-	"grader/judge/contest"
 	"grader/judge/language"
+	"grader/judge/queue"
 )
 
 // The names in NATS. Several contests may share them, and the workers too.
 const (
 	service      = "grader-worker"
 	jobStream    = "grader-jobs"
-	jobSubjects  = "grader.jobs." // then a team and a job
+	jobSubjects  = "grader.jobs." // then a pool and a job
 	problemStore = "grader-problems"
 )
 
 const (
-	beat     = time.Second    // between polls, and between reports of progress
-	patience = 5 * beat       // after which a silent worker is taken for lost
-	maxTries = 4              // workers that one job may lose
-	keep     = 24 * time.Hour // how long NATS holds what nobody has cleared away
+	interval  = time.Second    // between polls, and between reports of progress
+	timeout   = 5 * interval   // after which a silent worker is taken for lost
+	maxTries  = 4              // workers that one job may lose
+	retention = 24 * time.Hour // how long NATS holds what nobody has cleared away
 )
-
-// A Profile is what a worker says of itself.
-type Profile struct {
-	ID          string        `json:"ID"`
-	Name        string        `json:"Name"`
-	Version     string        `json:"Version"`
-	Languages   []string      `json:"Languages"`
-	Slots       int           `json:"Slots"`
-	Calibration time.Duration `json:"Calibration"`
-}
-
-// team is the same for the workers that can stand in for each other.
-func (p Profile) team() string { return cache.Key(append([]string{p.Version}, p.Languages...)...) }
 
 // An attempt names a job.
 type attempt struct {
@@ -65,8 +51,8 @@ type attempt struct {
 	Attempt int `json:"Attempt"`
 }
 
-// An Order is a job as a worker gets it.
-type Order struct {
+// An Request is a job as a worker gets it.
+type Request struct {
 	attempt
 	ReplyTo string `json:"ReplyTo"`
 	Tries   int    `json:"Tries"` // that were lost before it was published
@@ -81,9 +67,9 @@ type Order struct {
 	Depth    judge.Depth        `json:"Depth"`
 }
 
-// A reply is a worker's answer to an order.
+// A reply is a worker's answer to a request.
 type reply struct {
 	attempt
-	Worker string          `json:"Worker"`
-	Ruling *contest.Ruling `json:"Ruling"` // nil if the job is handed back
+	Worker    string           `json:"Worker"`
+	Judgement *queue.Judgement `json:"Ruling"` // nil if the job is handed back
 }

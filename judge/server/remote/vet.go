@@ -74,12 +74,12 @@ type greeting struct {
 }
 
 func readGreeting(address string) (g greeting, err error) {
-	raw, err := net.DialTimeout("tcp", address, beat)
+	raw, err := net.DialTimeout("tcp", address, interval)
 	if err != nil {
 		return g, err
 	}
 	defer raw.Close()
-	raw.SetDeadline(time.Now().Add(patience))
+	raw.SetDeadline(time.Now().Add(timeout))
 	line, err := bufio.NewReader(raw).ReadString('\n')
 	if err = errors.Join(err, json.Unmarshal([]byte(strings.TrimPrefix(line, "INFO")), &g)); err != nil {
 		return g, err

@@ -14,7 +14,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/nats-io/nats.go/micro"
 
-	"grader/judge/contest"
+	"grader/judge/queue"
 )
 
 // A Worker judges for whichever servers use its NATS.
@@ -23,8 +23,8 @@ type Worker struct {
 	Profile Profile
 	Grace   time.Duration // for its jobs to finish, once it is told to stop
 
-	// Rule judges an order. Its error is the machine's fault, not the submission's.
-	Rule func(context.Context, *Order) (contest.Ruling, error)
+	// Judge judges a request. Its error is the machine's fault, not the submission's.
+	Judge func(context.Context, *Request) (queue.Judgement, error)
 
 	failed atomic.Bool // since it last asked for a job
 }
@@ -37,7 +37,8 @@ func (w *Worker) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	listing, err := micro.AddService(w.Link.conn, micro.Config{Name: service, Version: "1.0.0", Metadata: map[string]string{"profile": string(profile)}})
+	config := micro.Config{Name: service, Version: "1.0.0", Metadata: map[string]string{"profile": string(profile)}}
+	listing, err := micro.AddService(w.Link.conn, config)
 	if err != nil {
 		return err
 	}
@@ -48,9 +49,9 @@ func (w *Worker) Run(ctx context.Context) error {
 	context.AfterFunc(ctx, func() { time.AfterFunc(w.Grace, abandon) })
 	var jobs sync.WaitGroup
 	slots := make(chan struct{}, w.Profile.Slots)
-	for queue := w.join(ctx); ctx.Err() == nil; {
+	for consumer := w.join(ctx); ctx.Err() == nil; {
 		slots <- struct{}{}
-		j := w.next(ctx, queue)
+		j := w.next(ctx, consumer)
 		if j == nil {
 			<-slots
 			continue
@@ -65,43 +66,45 @@ func (w *Worker) Run(ctx context.Context) error {
 	return refusal()
 }
 
-// join waits until a server has made the queue of the worker's team.
+// join waits until a server has made the queue of the worker's pool.
 func (w *Worker) join(ctx context.Context) jetstream.Consumer {
 	for tries := 1; ctx.Err() == nil; tries++ {
-		queue, err := w.Link.js.Consumer(ctx, jobStream, w.Profile.team())
+		consumer, err := w.Link.js.Consumer(ctx, jobStream, w.Profile.pool())
 		if err == nil {
 			w.Link.log.Info("taking work")
-			return queue
+			return consumer
 		} else if tries == 30 {
-			w.Link.log.Warn("waiting for a server; work from any other version is refused", "version", w.Profile.Version)
+			w.Link.log.Warn("waiting for a server; work from any other version is refused",
+				"version", w.Profile.Version)
 		}
-		time.Sleep(beat / 10)
+		time.Sleep(interval / 10)
 	}
 	return nil
 }
 
-// next waits a beat at most for a job. That wait is never cut short, since a job already on its way would count as lost.
-func (w *Worker) next(ctx context.Context, queue jetstream.Consumer) *job {
+// next waits an interval at most for a job. That wait is never cut short,
+// since a job already on its way would count as lost.
+func (w *Worker) next(ctx context.Context, consumer jetstream.Consumer) *job {
 	if w.failed.Swap(false) {
 		// A broken machine is always free, and would spend all of a job's tries before a sound one asked.
 		select {
-		case <-time.After(patience):
+		case <-time.After(timeout):
 		case <-ctx.Done():
 		}
 	}
 	if ctx.Err() != nil {
 		return nil
 	}
-	msg, err := queue.Next(jetstream.FetchMaxWait(beat))
+	msg, err := consumer.Next(jetstream.FetchMaxWait(interval))
 	if err != nil {
 		if !errors.Is(err, nats.ErrTimeout) {
-			time.Sleep(beat / 4)
+			time.Sleep(interval / 4)
 		}
 		return nil
 	}
 	j := &job{Worker: w, msg: msg}
 	delivery, err := msg.Metadata()
-	if err = errors.Join(err, json.Unmarshal(msg.Data(), &j.Order)); err != nil || j.Language == nil {
+	if err = errors.Join(err, json.Unmarshal(msg.Data(), &j.Request)); err != nil || j.Language == nil {
 		w.Link.log.Error("a job cannot be read", "error", err)
 		msg.Term()
 		return nil
@@ -110,10 +113,10 @@ func (w *Worker) next(ctx context.Context, queue jetstream.Consumer) *job {
 	return j
 }
 
-// A job is an order in a worker's hands.
+// A job is a request in a worker's hands.
 type job struct {
 	*Worker
-	Order
+	Request
 	msg jetstream.Msg
 
 	mu     sync.Mutex
@@ -125,74 +128,75 @@ type job struct {
 func (j *job) run(ctx context.Context, judged func()) {
 	log := j.Link.log.With("id", j.ID, "attempt", j.Attempt)
 	defer j.reportProgress()()
-	ruling, err := contest.Unjudged(fmt.Sprintf("%d workers were lost while they judged it", j.Tries)), error(nil)
+	judgement, err := queue.Unjudged(fmt.Errorf("%d workers were lost while they judged it", j.Tries)), error(nil)
 	if j.Tries < maxTries {
-		ruling, err = j.Rule(ctx, &j.Order)
+		judgement, err = j.Judge(ctx, &j.Request)
 	}
 	if err != nil && ctx.Err() == nil {
 		log.Warn("a submission could not be judged here", "error", err)
 		j.failed.Store(true)
 	}
 	judged()
-	r := reply{attempt: j.attempt, Worker: j.Profile.ID, Ruling: &ruling}
+	r := reply{attempt: j.attempt, Worker: j.Profile.ID, Judgement: &judgement}
 	switch {
-	case j.pulse():
+	case j.wasSuspended():
 		log.Warn("the worker was suspended, so its timings are void")
-		r.Ruling = nil
+		r.Judgement = nil
 	case err != nil && (ctx.Err() != nil || errors.Is(err, errUnfetched)):
-		r.Ruling = nil
+		r.Judgement = nil
 	case err != nil && j.Tries+1 < maxTries:
 		j.msg.Nak()
 		return
 	case err != nil:
-		ruling = contest.HeldUp(fmt.Sprintf("on the worker %s: %v", j.Profile.Name, err))
+		judgement = queue.HeldUp(fmt.Errorf("on the worker %s: %w", j.Profile.Name, err))
 	}
 	if err := j.answer(ctx, r); err != nil {
 		log.Warn("the server does not answer", "error", err)
-	} else if r.Ruling == nil {
+	} else if r.Judgement == nil {
 		log.Info("handed back")
 	} else {
-		log.Info("judged", "verdict", ruling.Outcome.Verdict)
+		log.Info("judged", "verdict", judgement.Outcome.Verdict)
 	}
 	// Even unanswered: a server that is still there will miss the job, and send it again.
 	j.msg.Ack()
 }
 
-// reportProgress does so each beat, until the function that it returns is called.
+// reportProgress does so each interval, until the function that it returns is called.
 func (j *job) reportProgress() (stop func()) {
 	j.alive = time.Now().Round(0)
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
-		for contest.Pause(ctx); ctx.Err() == nil; contest.Pause(ctx) {
-			j.pulse()
+		for queue.Pause(ctx); ctx.Err() == nil; queue.Pause(ctx) {
+			j.wasSuspended()
 			j.msg.InProgress()
 		}
 	}()
 	return stop
 }
 
-// pulse reports whether the process has ever stood still during the job. It
+// wasSuspended reports whether the process has ever stood still during the job. It
 // reads the wall clock, which goes on while a laptop sleeps.
-func (j *job) pulse() bool {
+func (j *job) wasSuspended() bool {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	now := time.Now().Round(0)
-	j.alive, j.lapsed = now, j.lapsed || now.Sub(j.alive) > 3*beat
+	j.alive, j.lapsed = now, j.lapsed || now.Sub(j.alive) > 3*interval
 	return j.lapsed
 }
 
 // answer returns nil once the server has dealt with the reply.
 func (j *job) answer(ctx context.Context, r reply) error {
 	data, err := json.Marshal(r)
-	if r.Ruling != nil && int64(len(data)) > j.Link.conn.MaxPayload() {
-		r.Ruling.Report.Tests = nil // the time and memory of each of many thousands
+	if r.Judgement != nil && int64(len(data)) > j.Link.conn.MaxPayload() {
+		r.Judgement.Report.Tests = nil // the time and memory of each of many thousands
 		data, err = json.Marshal(r)
 	}
 	if err != nil {
 		return err
 	}
-	for deadline := time.Now().Add(2 * patience); ; time.Sleep(beat / 4) {
-		if _, err = j.Link.conn.Request(j.ReplyTo, data, 2*beat); err == nil || ctx.Err() != nil || time.Now().After(deadline) {
+	for deadline := time.Now().Add(2 * timeout); ; time.Sleep(interval / 4) {
+		_, err = j.Link.conn.Request(j.ReplyTo, data, 2*interval)
+		if err == nil || ctx.Err() != nil || time.Now().After(deadline) {
 			return err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"grader/judge/account"
 	"grader/judge/contest"
 )
 
@@ -62,7 +63,7 @@ func control(v *visit) (next string, err error) {
 		id, _ := strconv.Atoi(v.Field("id"))
 		next, err = fmt.Sprint("/submissions/", id), v.RejudgeSubmission(ctx, id)
 	default:
-		err = contest.Refuse(http.StatusBadRequest, "There is no action %q.", v.Field("do"))
+		err = contest.Refuse(contest.Invalid, "There is no action %q.", v.Field("do"))
 	}
 	return next, err
 }
@@ -82,17 +83,15 @@ func (s *site) accounts(v *visit) error {
 const slipsLife = time.Hour
 
 func (s *site) enrol(v *visit) (next string, err error) {
-	var slips []contest.Entry
+	var slips []account.Entry
 	if whose := v.Field("passwords"); whose != "" {
 		slips, err = v.NewPasswords(func(a *contest.Account) bool {
 			return whose == "all" || whose == "missing" && a.Hash == "" || whose == strconv.Itoa(a.ID)
 		})
 	} else if name, data, failure := v.upload("csv"); failure != nil {
 		err = failure
-	} else if v.Field("correct") != "" {
-		slips, err = v.Correct(cmp.Or(name, "the text"), data)
 	} else {
-		slips, err = v.Import(cmp.Or(name, "the text"), data)
+		slips, err = v.Import(cmp.Or(name, "the text"), data, v.Field("correct") != "")
 	}
 	if err != nil {
 		return "", err
@@ -106,12 +105,12 @@ func (s *site) enrol(v *visit) (next string, err error) {
 func (s *site) slips(v *visit) error {
 	slips, ok := s.batches.Load(v.Field("batch"))
 	if !ok {
-		return contest.Refuse(http.StatusGone, "These slips can no longer be shown. Those that were printed still work.")
+		return contest.Refuse(contest.Expired, "These slips can no longer be shown. Those that were printed still work.")
 	}
 	return render(s, v, "slips", "Slips", struct {
-		Slips   []contest.Entry
+		Slips   []account.Entry
 		Address string
-	}{slips.([]contest.Entry), s.address(v)})
+	}{slips.([]account.Entry), s.address(v)})
 }
 
 // address is where contestants should go. The organiser may be on loopback, which they cannot reach.

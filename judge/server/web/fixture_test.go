@@ -16,10 +16,12 @@ import (
 	"time"
 
 	"grader/judge"
+	"grader/judge/account"
 	"grader/judge/contest"
 	"grader/judge/judgetest"
 	"grader/judge/language"
 	"grader/judge/problem"
+	"grader/judge/server/local"
 	"grader/judge/text"
 )
 
@@ -31,7 +33,7 @@ const (
 	public    = ""
 	team      = "team"
 	rival     = "rival"
-	organiser = contest.OrganiserName
+	organiser = account.OrganiserName
 )
 
 // Programs for the problem "double". The one that tells copies its input wherever it can.
@@ -112,7 +114,7 @@ func (f *fixture) write(name, text string) {
 // enrol adds accounts, and signs in all who are not yet.
 func (f *fixture) enrol(roster string) {
 	f.t.Helper()
-	slips, err := f.as(organiser).Correct("roster", []byte(roster))
+	slips, err := f.as(organiser).Import("roster", []byte(roster), true)
 	f.must(err)
 	for _, slip := range slips {
 		f.passwords[slip.Name] = slip.Password
@@ -127,7 +129,7 @@ func (f *fixture) enrol(roster string) {
 
 func (f *fixture) as(name string) contest.View {
 	f.t.Helper()
-	v, err := f.SignIn(new(http.Request), name, f.passwords[name])
+	v, err := f.SignIn(f.t.Context(), account.Credential{Name: name, Password: f.passwords[name]})
 	f.must(err)
 	return v
 }
@@ -142,7 +144,7 @@ func (f *fixture) submit(name, source string) {
 func (f *fixture) judging() (stop func()) {
 	ctx, cancel := context.WithCancel(f.t.Context())
 	var group sync.WaitGroup
-	group.Go(func() { f.Judge(ctx) })
+	group.Go(func() { local.Judge(ctx, f.Contest) })
 	return func() { cancel(); group.Wait() }
 }
 

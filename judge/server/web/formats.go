@@ -30,7 +30,7 @@ func formats() template.FuncMap {
 			data, err := json.Marshal(m)
 			return string(data), err
 		},
-		"tongue": func(code string) string {
+		"nativeName": func(code string) string {
 			return cmp.Or(map[string]string{"en": "English", "zh": "中文", "ru": "Русский", "ja": "日本語", "de": "Deutsch", "fr": "Français", "es": "Español"}[code], code)
 		},
 	}

@@ -5,8 +5,10 @@ import (
 	"net/http"
 	"time"
 
+	"grader/judge"
 	"grader/judge/contest"
 	"grader/judge/server/remote"
+	"grader/judge/server/transport"
 	"grader/judge/verdict"
 )
 
@@ -15,7 +17,7 @@ type load struct {
 	Total, Waiting int
 	Oldest         time.Duration // the wait of a submission that has no verdict yet
 	Verdicts       [verdict.JE + 1]int
-	Fleet          *remote.Fleet // nil if all is judged here
+	Remote         *remote.Overview // nil if all is judged here
 }
 
 // Failed counts the submissions that could not be judged.
@@ -30,7 +32,11 @@ func (s *site) load(v contest.View) (l load) {
 		}
 	}
 	if s.workers != nil {
-		l.Fleet = new(s.workers.Fleet(v.Problems()))
+		var tasks []*judge.Task
+		for _, p := range v.Problems() {
+			tasks = append(tasks, p.Task)
+		}
+		l.Remote = new(s.workers.Overview(tasks, s.contest.LanguageIDs()))
 	}
 	return l
 }
@@ -40,7 +46,7 @@ func (s *site) health(v *visit) error {
 	_, full, _ := s.checking.Do("", func() (any, error) { return nil, s.contest.CheckRoom() })
 	if full != nil {
 		http.Error(v.w, "submissions cannot be saved: the disk is full or failing", http.StatusServiceUnavailable)
-	} else if s.workers != nil && !s.workers.Fleet(nil).Connected {
+	} else if s.workers != nil && !s.workers.Overview(nil, nil).Connected {
 		http.Error(v.w, "NATS cannot be reached", http.StatusServiceUnavailable)
 	} else {
 		fmt.Fprintln(v.w, "ok")
@@ -50,16 +56,13 @@ func (s *site) health(v *visit) error {
 
 // metrics takes basic authentication, and never sends a scraper to the sign-in page.
 func (s *site) metrics(v *visit) (err error) {
-	if name, password, given := v.r.BasicAuth(); given {
-		v.View, err = s.contest.SignIn(v.r, name, password)
-	}
-	if err == nil {
+	if v.View, err = transport.BasicAuth(s.contest, v.r, v.View); err == nil {
 		err = v.MustOrganise()
 	}
 	v.w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	if err != nil {
-		refusal := s.contest.Explain(err)
-		v.w.Header().Set("WWW-Authenticate", `Basic realm="grader", charset="UTF-8"`)
+		refusal := transport.Explain(err, s.contest.Log)
+		transport.Challenge(v.w)
 		refusal.WriteHeader(v.w)
 		fmt.Fprintln(v.w, refusal.Message)
 		return nil
@@ -78,11 +81,11 @@ func (s *site) metrics(v *visit) (err error) {
 	}
 	gauge("queue_waiting", "Submissions that wait or are being judged.", l.Waiting)
 	gauge("queue_oldest_seconds", "The longest wait for a first verdict.", int(l.Oldest.Seconds()))
-	if l.Fleet == nil {
+	if l.Remote == nil {
 		return nil
 	}
 	var workers, slots, flagged int
-	for _, m := range l.Fleet.Machines {
+	for _, m := range l.Remote.Machines {
 		if m.ID != "" && m.Compatible {
 			workers, slots = workers+1, slots+m.Slots
 		}
@@ -92,7 +95,7 @@ func (s *site) metrics(v *visit) (err error) {
 	}
 	gauge("workers", "Workers that take work.", workers)
 	gauge("worker_slots", "Submissions that the workers can judge at once.", slots)
-	gauge("worker_jobs", "Submissions that have been sent to the workers.", l.Fleet.Out)
+	gauge("worker_jobs", "Submissions that have been sent to the workers.", l.Remote.Out)
 	gauge("machines_flagged", "Machines of another speed or version.", flagged)
 	return nil
 }

@@ -57,7 +57,7 @@ func (s *site) problem(v *visit) error {
 		Lang, Files, Last string
 		Languages         []*language.Language
 		Own               table
-	}{Problem: p, Lang: v.tongue(p), Files: "/problems/" + p.ID + "/files/", Languages: s.contest.Languages, Last: v.Field("language")}
+	}{Problem: p, Lang: v.translation(p), Files: "/problems/" + p.ID + "/files/", Languages: s.contest.Languages, Last: v.Field("language")}
 
 	statement := p.Statement(data.Lang)
 	if v.Settings.Rules == standings.ICPC && p.HasConstrainedSubtasks() {
@@ -84,8 +84,8 @@ func (s *site) problem(v *visit) error {
 	return render(s, v, "problem", p.Label+". "+p.Title, data)
 }
 
-// tongue chooses a statement's language: the one asked for, or the browser's, or else the default.
-func (v *visit) tongue(p *contest.Problem) string {
+// translation chooses a statement's language: the one asked for, or the browser's, or else the default.
+func (v *visit) translation(p *contest.Problem) string {
 	wanted, _, _ := strings.Cut(strings.ToLower(cmp.Or(v.Field("lang"), v.r.Header.Get("Accept-Language"))), ",")
 	broadly, _, _ := strings.Cut(wanted, "-")
 	for _, lang := range []string{wanted, broadly} {
@@ -106,7 +106,7 @@ func (v *visit) upload(field string) (name string, data []byte, err error) {
 	defer f.Close()
 	if strings.TrimSpace(typed) != "" {
 		const both = "Nothing was taken, since the form had both pasted text and the file %s. Send only one of them."
-		return "", nil, contest.Refuse(http.StatusBadRequest, both, header.Filename)
+		return "", nil, contest.Refuse(contest.Invalid, both, header.Filename)
 	}
 	data, err = io.ReadAll(f)
 	return header.Filename, data, err

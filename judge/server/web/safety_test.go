@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"grader/judge/account"
 	"grader/judge/contest"
 	"grader/judge/contest/standings"
 )
@@ -77,7 +78,7 @@ func TestMarkupAndFormulasStayText(t *testing.T) {
 
 func TestTheSubmitRateIsForEachAccount(t *testing.T) {
 	t.Parallel()
-	slow := contest.Rate{Count: 2, Per: 100 * time.Hour}
+	slow := account.Rate{Count: 2, Per: 100 * time.Hour}
 	f := newFixture(t, contest.Settings{SubmitRate: slow}, double())
 	f.must(f.as(organiser).StartNow())
 	const submit = "POST /problems/double language=python&source=KEPT"
@@ -116,7 +117,7 @@ func TestSizesAreLimited(t *testing.T) {
 	f.expect(f.ask(team, "POST "+api+"/submissions "+submissionJSON(x(1<<20))), 413) // small until it is unpacked
 	f.expect(f.ask(team, "POST /clarifications text="+x(contest.MaxMessage+1)), 400)
 	f.expect(f.ask(public, "POST /signin name="+x(1<<20)), 413)
-	f.expect(f.ask(organiser, "POST /admin/accounts csv="+x(int(contest.MaxRoster)+1<<20)), 413)
+	f.expect(f.ask(organiser, "POST /admin/accounts csv="+x(int(account.MaxRoster)+1<<20)), 413)
 	if n := len(slices.Collect(f.as(organiser).Log())); n != 1 {
 		t.Errorf("%d submissions were kept, want 1", n)
 	}

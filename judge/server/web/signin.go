@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"grader/judge/contest"
+	"grader/judge/server/transport"
 )
 
 // cookieName differs by contest, since cookies do not by port.
@@ -27,7 +28,7 @@ func (s *site) registerPage(v *visit) error {
 }
 
 func (s *site) signIn(v *visit) (next string, err error) {
-	signedIn, err := s.contest.SignIn(v.r, v.Field("name"), v.Field("password"))
+	signedIn, err := transport.SignIn(s.contest, v.r, v.Field("name"), v.Field("password"))
 	if err != nil {
 		return "", err
 	}
@@ -35,9 +36,8 @@ func (s *site) signIn(v *visit) (next string, err error) {
 }
 
 func (s *site) register(v *visit) (next string, err error) {
-	entry := contest.Entry{Name: v.Field("name"), Password: v.Field("password"), Display: v.Field("display")}
-	signedIn, err := s.contest.Register(entry)
-	if refusal, ok := errors.AsType[*contest.Refusal](err); ok && refusal.Status == http.StatusConflict {
+	signedIn, err := s.contest.Register(v.Field("name"), v.Field("display"), v.Field("password"))
+	if refusal, ok := errors.AsType[*contest.Refusal](err); ok && refusal.Kind == contest.Conflict {
 		// The first of two clicks may have taken the name.
 		if next, err := s.signIn(v); err == nil {
 			return next, nil
@@ -56,7 +56,9 @@ func (s *site) welcome(v *visit, signedIn contest.View) (next string, err error)
 	}
 	// The session lasts until the browser closes, as suits a shared computer.
 	v.setCookie(&http.Cookie{Name: s.cookieName(), Value: token})
-	v.setCookie(signedIn.BrowserCookie())
+	const days90 = 90 * 24 * 60 * 60
+	known := signedIn.Account.BrowserToken()
+	v.setCookie(&http.Cookie{Name: transport.BrowserCookie(s.contest), Value: known, MaxAge: days90})
 	// Only a plain path, so that a link cannot send the visitor on to another site.
 	if next := v.Field("next"); regexp.MustCompile(`^(/\w[\w.-]*)+(\?[\w=&%+.-]*)?$`).MatchString(next) {
 		return next, nil

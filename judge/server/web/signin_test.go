@@ -6,12 +6,13 @@ import (
 	"testing"
 	"time"
 
+	"grader/judge/account"
 	"grader/judge/contest"
 )
 
 // newGuardedFixture allows each sender two wrong passwords. Only "chooser" has a password that was not generated.
 func newGuardedFixture(t *testing.T) *fixture {
-	f := newFixture(t, contest.Settings{SignInRate: contest.Rate{Count: 2, Per: 100 * time.Hour}}, double())
+	f := newFixture(t, contest.Settings{SignInRate: account.Rate{Count: 2, Per: 100 * time.Hour}}, double())
 	f.enrol("name,password\nchooser,secret")
 	return f
 }

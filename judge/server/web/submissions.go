@@ -23,19 +23,19 @@ type table struct {
 
 type line struct {
 	contest.Submission
-	Task                 *contest.Problem
-	Sender               *contest.Account
-	When, Tongue, Status string
-	Class                string // of the status
+	Task                       *contest.Problem
+	Sender                     *contest.Account
+	When, LanguageName, Status string
+	Class                      string // of the status
 }
 
 func (s *site) table(v *visit, submissions []contest.Submission) table {
 	t := table{Senders: v.Organiser(), Scores: v.Settings.Rules != standings.ICPC}
 	for _, submission := range submissions {
-		l := line{Submission: submission, Sender: v.Sender(submission.Account), When: v.When(submission.Time), Tongue: submission.Language}
+		l := line{Submission: submission, Sender: v.Sender(submission.Account), When: v.When(submission.Time), LanguageName: submission.Language}
 		l.Task, _ = v.Problem(submission.Problem)
 		if i := slices.IndexFunc(s.contest.Languages, func(known *language.Language) bool { return known.ID == l.Language }); i >= 0 {
-			l.Tongue = s.contest.Languages[i].Name
+			l.LanguageName = s.contest.Languages[i].Name
 		}
 		switch {
 		case v.Sealed && !v.Organiser():

@@ -21,9 +21,11 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"grader/judge/account"
 	"grader/judge/contest"
 	"grader/judge/server/clics"
 	"grader/judge/server/remote"
+	"grader/judge/server/transport"
 )
 
 //go:embed all:pages static
@@ -35,7 +37,7 @@ type site struct {
 	workers  *remote.Dispatcher // nil if all is judged here
 	pages    map[string]*template.Template
 	watching atomic.Int64       // open scoreboards
-	batches  sync.Map           // of []contest.Entry by key: the slips that can still be shown
+	batches  sync.Map           // of []account.Entry by key: the slips that can still be shown
 	checking singleflight.Group // the disk
 	repeats
 }
@@ -46,7 +48,7 @@ type visit struct {
 	w http.ResponseWriter
 	r *http.Request
 
-	Refusal *contest.Refusal // of the form that the page shows again
+	Refusal *transport.Error // of the form that the page shows again
 }
 
 // A handler replies, or else returns an error having written nothing.
@@ -129,7 +131,7 @@ func (s *site) serve(admit func(contest.View) error, h handler) http.HandlerFunc
 		if err == nil {
 			return
 		}
-		if v.Refusal = s.contest.Explain(err); v.Refusal.Status == http.StatusUnauthorized && r.Method == http.MethodGet {
+		if v.Refusal = transport.Explain(err, s.contest.Log); v.Refusal.Status == http.StatusUnauthorized && r.Method == http.MethodGet {
 			v.redirect("/signin?next=" + url.QueryEscape(r.URL.RequestURI()))
 		} else {
 			render(s, v, "refusal", http.StatusText(v.Refusal.Status), struct{}{})
@@ -143,7 +145,7 @@ func (s *site) form(act action, page handler) handler {
 	return func(v *visit) error {
 		limit := int64(16 << 10)
 		if v.Organiser() {
-			limit += int64(max(contest.MaxRoster, 3*v.Settings.SourceLimit))
+			limit += int64(max(account.MaxRoster, 3*v.Settings.SourceLimit))
 		} else if v.Account != nil {
 			limit += int64(3*v.Settings.SourceLimit) + 12*contest.MaxMessage
 		}
@@ -153,13 +155,13 @@ func (s *site) form(act action, page handler) handler {
 			err = v.r.ParseMultipartForm(limit)
 		}
 		var next string
-		if err = contest.Malformed(err); err == nil {
+		if err = transport.Malformed(err); err == nil {
 			next, err = act(v)
 		}
 		if err == nil {
 			return v.redirect(next)
 		}
-		v.Refusal = s.contest.Explain(err)
+		v.Refusal = transport.Explain(err, s.contest.Log)
 		return page(v)
 	}
 }

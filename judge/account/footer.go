@@ -1,4 +1,4 @@
-package contest
+package account
 
 import (
 	"regexp"
@@ -10,7 +10,7 @@ import (
 	"grader/judge/sheet"
 )
 
-// The beginnings of rows that are no account, as fold leaves them.
+// The beginnings of rows that are no account, as Fold leaves them.
 const (
 	chineseFooter = `^(合计|总计|小计|共计|总人数|总数|人数|备注|注|说明|制表人?|填表人|审核人?|班主任签[字名]|签[字名]|` +
 		`(打印|导出|制表|填表)?(日期|时间))($|[ :(\d])|^[共第] ?\d+ ?[人名条位页]|^班主任:`
@@ -28,7 +28,7 @@ func footerTest() func(sheet.Row) bool {
 			return true // a rule, or the fence of a table copied from a chat
 		}
 		// "Total" could be a team's name, but then it has more than figures beside it.
-		return label.MatchString(fold(cells[0])) || total.MatchString(fold(cells[0])) && words(cells[1:]) == 0
+		return label.MatchString(Fold(cells[0])) || total.MatchString(Fold(cells[0])) && words(cells[1:]) == 0
 	}
 }
 
