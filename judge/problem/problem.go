@@ -272,7 +272,8 @@ func (p *Problem) descriptionFault(key string, err error) error {
 // DescriptionFault says where a faulty description came from. It keeps nil.
 func DescriptionFault(origin string, err error) error {
 	if e, ok := errors.AsType[*input.Error](err); ok {
-		return &text.Fault{Message: origin + ": " + e.Message, Source: e.Source, Start: e.Start, End: e.End, Hint: e.Hint}
+		message := origin + ": " + e.Message
+		return &text.Fault{Message: message, Source: e.Source, Start: e.Start, End: e.End, Hint: e.Hint}
 	} else if err != nil {
 		return text.Faultf("%s: %v", origin, err)
 	}

@@ -28,17 +28,7 @@ func DecodeTOML[T any](name string, data []byte, settings *T) error {
 	}
 	meta, err := toml.Decode(source, settings)
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-		at := syntax.Position
-		fault := Faultf("%s:%d: %s", name, at.Line, syntax.Message).
-			WithHint("mend this line; text values go in double quotes")
-		if lines := strings.Split(source, "\n"); 0 < at.Line && at.Line <= len(lines) {
-			fault.Source, fault.Start, fault.End = lines[at.Line-1], at.Col-1, at.Col-1+at.Len
-			if i := strings.IndexAny(fault.Source, lookAlikes); i >= 0 {
-				r, _ := utf8.DecodeRuneInString(fault.Source[i:])
-				fault.WithHint("this line has %+q, which only looks like a plain space, quote or sign; type it again", r)
-			}
-		}
-		return fault
+		return syntaxFault(name, source, syntax)
 	} else if err != nil {
 		return Faultf("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: ")).
 			WithHint(`a slice is a list, as in ["a", "b"]; a table is keys beneath a [heading]`)
@@ -60,6 +50,20 @@ func DecodeTOML[T any](name string, data []byte, settings *T) error {
 		return fault
 	}
 	return nil
+}
+
+// syntaxFault points at the place in the source that could not be parsed.
+func syntaxFault(name, source string, syntax toml.ParseError) *Fault {
+	at := syntax.Position
+	fault := Faultf("%s:%d: %s", name, at.Line, syntax.Message)
+	if lines := strings.Split(source, "\n"); 0 < at.Line && at.Line <= len(lines) {
+		fault.Source, fault.Start, fault.End = lines[at.Line-1], at.Col-1, at.Col-1+at.Len
+	}
+	if i := strings.IndexAny(fault.Source, lookAlikes); i >= 0 {
+		r, _ := utf8.DecodeRuneInString(fault.Source[i:])
+		return fault.WithHint("this line has %+q, which only looks like a plain space, quote or sign; type it again", r)
+	}
+	return fault.WithHint("mend this line; text values go in double quotes")
 }
 
 // keysAt lists the keys of the table that path leads to from t.

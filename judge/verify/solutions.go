@@ -84,24 +84,24 @@ func (l Label) Met(r verdict.Result) bool {
 // list finds the solutions that can be judged here.
 func (v *verification) list(ctx context.Context) error {
 	p := v.task.Problem
+	skip := func(name, why string) { v.note("solutions", Warning, "%s was not judged: %s", name, why) }
 	entries, _ := fs.ReadDir(p.Files, problem.SolutionsDir)
 	for _, entry := range entries {
-		s := Solution{File: path.Join(problem.SolutionsDir, entry.Name())}
-		var labelled bool
-		var err error
-		if s.Label, labelled = ParseLabel(s.File); !labelled {
-			if _, err := v.task.Languages.Of(language.Source{Name: s.File}); err == nil && s.File != p.Reference {
-				v.note("solutions", Warning, "%s was not judged: its name does not begin like AC__ or WA__", entry.Name())
+		file := path.Join(problem.SolutionsDir, entry.Name())
+		label, labelled := ParseLabel(file)
+		if !labelled {
+			if _, err := v.task.Languages.Of(language.Source{Name: file}); err == nil && file != p.Reference {
+				skip(entry.Name(), "its name does not begin like AC__ or WA__")
 			}
 			continue
 		}
-		s.source, err = v.task.Solution(ctx, s.File)
+		source, err := v.task.Solution(ctx, file)
 		if _, fault := errors.AsType[*text.Fault](err); fault {
-			v.note("solutions", Warning, "%s was not judged: %v", entry.Name(), err)
+			skip(entry.Name(), err.Error())
 		} else if err != nil {
 			return err
 		} else {
-			v.Solutions = append(v.Solutions, s)
+			v.Solutions = append(v.Solutions, Solution{File: file, Label: label, source: source})
 		}
 	}
 	return nil

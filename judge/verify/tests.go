@@ -18,12 +18,6 @@ import (
 	"grader/judge/verdict"
 )
 
-// examined is what was found of one test.
-type examined struct {
-	illegal, wrong string
-	answer         [sha256.Size]byte
-}
-
 // checkTests looks at each test once, for four checks.
 func (v *verification) checkTests(ctx context.Context) error {
 	v.Progress("examining the tests")
@@ -37,7 +31,8 @@ func (v *verification) checkTests(ctx context.Context) error {
 		coverage = g.Coverage()
 	}
 	var mu sync.Mutex
-	found := make([]examined, len(v.tests))
+	illegal, wrong := make([]string, len(v.tests)), make([]string, len(v.tests)) // why, for each test
+	answers := make([][sha256.Size]byte, len(v.tests))
 	err := v.task.Each(ctx, len(v.tests), func(ctx context.Context, r *run.Runner, i int) error {
 		t := v.tests[i]
 		in, err := v.task.Input(ctx, r, t)
@@ -50,7 +45,7 @@ func (v *verification) checkTests(ctx context.Context) error {
 				objection, err = v.task.ObjectionOf(ctx, r, validator, in)
 			}
 		}
-		found[i].illegal = objection
+		illegal[i] = objection
 		if err != nil || objection != "" {
 			return err
 		}
@@ -60,7 +55,7 @@ func (v *verification) checkTests(ctx context.Context) error {
 			mu.Unlock()
 		}
 		_, answer, err := v.task.Read(ctx, r, t, problem.MaxInput)
-		found[i].answer = sha256.Sum256(bytes.TrimSpace(answer))
+		answers[i] = sha256.Sum256(bytes.TrimSpace(answer))
 		if err != nil || !t.Given || p.Reference == "" || p.Interactor != nil {
 			return err
 		}
@@ -70,7 +65,7 @@ func (v *verification) checkTests(ctx context.Context) error {
 		}
 		c, err := v.task.Check(ctx, r, test(in, answer), problem.Bytes(solved))
 		if c.Verdict != verdict.AC {
-			found[i].wrong = "the reference disagrees: " + c.Reason.String()
+			wrong[i] = "the reference disagrees: " + c.Reason.String()
 		}
 		return err
 	})
@@ -80,11 +75,11 @@ func (v *verification) checkTests(ctx context.Context) error {
 
 	if p.Description == nil && p.Validator == "" && len(p.Validators) == 0 {
 		v.note("inputs", Warning, "nothing says which inputs are legal; add [input] or a validator")
-	} else if v.noteFailures("inputs", found, func(e examined) string { return e.illegal }) {
-		v.note("inputs", Passed, "all %d are legal", len(found))
+	} else if v.noteFailures("inputs", illegal) {
+		v.note("inputs", Passed, "all %d are legal", len(v.tests))
 	}
-	if v.noteFailures("answers", found, func(e examined) string { return e.wrong }) && p.NeedsAnswers() {
-		v.checkVariety(found)
+	if v.noteFailures("answers", wrong) && p.NeedsAnswers() {
+		v.checkVariety(answers)
 	}
 	if coverage == nil {
 		return nil
@@ -97,15 +92,15 @@ func (v *verification) checkTests(ctx context.Context) error {
 }
 
 // noteFailures reports the tests that have a complaint, and whether there were none.
-func (v *verification) noteFailures(check string, found []examined, complaint func(examined) string) bool {
+func (v *verification) noteFailures(check string, complaints []string) bool {
 	const listed = 5
 	count := 0
-	for i, e := range found {
-		if complaint(e) == "" {
+	for i, complaint := range complaints {
+		if complaint == "" {
 			continue
 		}
 		if count++; count <= listed {
-			v.note(check, Failed, "test %s: %s", v.tests[i].Name, complaint(e))
+			v.note(check, Failed, "test %s: %s", v.tests[i].Name, complaint)
 		}
 	}
 	if count > listed {
@@ -114,15 +109,15 @@ func (v *verification) noteFailures(check string, found []examined, complaint fu
 	return count == 0
 }
 
-func (v *verification) checkVariety(found []examined) {
+func (v *verification) checkVariety(answers [][sha256.Size]byte) {
 	counts, most := map[[sha256.Size]byte]int{}, 0
-	for _, e := range found {
-		counts[e.answer]++
-		most = max(most, counts[e.answer])
+	for _, answer := range answers {
+		counts[answer]++
+		most = max(most, counts[answer])
 	}
-	if most >= 5 && 10*most >= 8*len(found) {
+	if most >= 5 && 10*most >= 8*len(answers) {
 		v.note("answers", Warning, "%d of the %d tests have the same answer; a recipe or a generator can plant others",
-			most, len(found))
+			most, len(answers))
 	} else {
 		v.note("answers", Passed, "%d different ones", len(counts))
 	}

@@ -34,7 +34,8 @@ func unpack(ctx context.Context, name string, info fs.FileInfo, store cache.Cach
 	archive, err := zip.OpenReader(name)
 	if errors.Is(err, zip.ErrFormat) && !strings.EqualFold(path.Ext(name), ".zip") {
 		return nil, text.Faultf("%s is not a problem", name).
-			WithHint("PROBLEM comes first, and is a name from `grader list`, a folder or a zip; unpack any other archive")
+			WithHint("PROBLEM comes first, and is a name from `grader list`, a folder or a zip; " +
+				"unpack any other archive")
 	} else if err != nil {
 		return nil, text.Faultf("%s is not a problem: %v", name, err).WithHint("give a folder or a sound zip")
 	}
@@ -43,7 +44,7 @@ func unpack(ctx context.Context, name string, info fs.FileInfo, store cache.Cach
 		return text.Faultf("%s: %v", name, err).
 			WithHint("nothing was unpacked; pack the problem again as a plain zip, or give its folder")
 	}
-	if err := vet(archive.File); err != nil {
+	if err := checkHeaders(archive.File); err != nil {
 		return nil, refuse(err)
 	}
 	// Checksums alone could be forged to pass one package off as another.
@@ -60,9 +61,9 @@ func unpack(ctx context.Context, name string, info fs.FileInfo, store cache.Cach
 	})
 }
 
-// vet makes each name a clean path in UTF-8, and refuses all that the headers
+// checkHeaders makes each name a clean path in UTF-8, and refuses all that the headers
 // show to be wrong. The reader holds each file to the size that it declares.
-func vet(files []*zip.File) error {
+func checkHeaders(files []*zip.File) error {
 	if len(files) > maxFiles {
 		return fmt.Errorf("it holds more than %d files", maxFiles)
 	}
@@ -70,7 +71,8 @@ func vet(files []*zip.File) error {
 	decodeNames(files)
 	for _, f := range files {
 		written := strings.ReplaceAll(f.Name, `\`, "/")
-		if f.Name = path.Clean(written); strings.HasSuffix(written, "/") {
+		f.Name = path.Clean(written)
+		if strings.HasSuffix(written, "/") {
 			f.SetMode(fs.ModeDir)
 		}
 		switch {
@@ -100,7 +102,7 @@ func decodeNames(files []*zip.File) {
 	}
 }
 
-// extract makes the links last, so that nothing is written through one.
+// extract writes the files to dir. It makes the links last, so that nothing is written through one.
 func extract(ctx context.Context, files []*zip.File, dir string) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -111,7 +113,7 @@ func extract(ctx context.Context, files []*zip.File, dir string) error {
 		group, running := errgroup.WithContext(ctx)
 		group.SetLimit(runtime.GOMAXPROCS(0))
 		for _, f := range files {
-			if running.Err() != nil || f.Mode().IsDir() || f.Mode()&fs.ModeSymlink != 0 != links {
+			if running.Err() != nil || f.Mode().IsDir() || (f.Mode()&fs.ModeSymlink != 0) != links {
 				continue
 			}
 			group.Go(func() error {

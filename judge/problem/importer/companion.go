@@ -42,11 +42,8 @@ func (c Clipping) FolderName() string {
 // Folder returns a native problem folder that has the page's tests as its samples.
 func (c Clipping) Folder() (fs.FS, error) {
 	f := &folder{origin: c.Name}
-	s := problem.Settings{
-		Title:       c.Name,
-		TimeLimit:   cmp.Or(scaled(f, "timeLimit", c.TimeLimit, millisecond), usualTime),
-		MemoryLimit: cmp.Or(scaled(f, "memoryLimit", c.MemoryLimit, text.MiB), usualMemory),
-	}
+	l := f.limitsIn(c.TimeLimit, c.MemoryLimit, text.MiB).or(limits{usualTime, usualMemory})
+	s := problem.Settings{Title: c.Name, TimeLimit: l.time, MemoryLimit: l.memory}
 	if c.Interactive {
 		f.refuse(c.URL, "an interactive problem, since its page has no interactor")
 	} else if c.Input.Type == "regex" {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -36,6 +35,9 @@ func (f *folder) refuse(file, feature string, args ...any) {
 	f.failf("%s: not supported: %s", file, fmt.Sprintf(feature, args...)).
 		WithHint("docs/packages.md lists what each format may use")
 }
+
+// malformed names a file of settings that cannot be understood.
+func (f *folder) malformed(file, why string) { f.failf("%s: %s", file, why).WithHint("mend this file") }
 
 // check reports whether the file was read without error.
 func (f *folder) check(file string, err error) bool {
@@ -72,10 +74,6 @@ func (f *folder) stat(file string) fs.FileInfo {
 	return info
 }
 
-func isLitter(name string) bool {
-	return name[0] == '.' || slices.Contains([]string{"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}, strings.ToLower(name))
-}
-
 // list gives the paths of what is in a folder, if there is one, in lexical order.
 func (f *folder) list(dir string) (paths []string) {
 	if f.err != nil || !f.has(dir) {
@@ -87,13 +85,14 @@ func (f *folder) list(dir string) (paths []string) {
 	entries, err := fs.ReadDir(f.files, dir)
 	f.check(dir, err)
 	// Links can make a small package endless.
-	if f.seen += len(entries); f.seen > 4*maxFiles || len(entries) > maxFiles || strings.Count(dir, "/") > maxDepth {
+	f.seen += len(entries)
+	if f.seen > 4*maxFiles || len(entries) > maxFiles || strings.Count(dir, "/") > maxDepth {
 		f.failf("it holds more than %d files, or folders more than %d deep", maxFiles, maxDepth).
 			WithHint("is it one problem's folder, with no loop of links?")
 		return nil
 	}
 	for _, entry := range entries {
-		if !isLitter(entry.Name()) {
+		if !text.IsLitter(entry.Name()) && !strings.EqualFold(entry.Name(), "__pycache__") {
 			paths = append(paths, path.Join(dir, entry.Name()))
 		}
 	}
@@ -120,11 +119,13 @@ func (f *folder) walk(dir string) (paths []string) {
 const maxText = 64 * text.MiB
 
 // read returns a text file, however it was saved.
-func (f *folder) read(file string) []byte {
+func (f *folder) read(file string) []byte { return f.readUpTo(file, maxText) }
+
+func (f *folder) readUpTo(file string, limit text.Size) []byte {
 	if info := f.stat(file); info == nil {
 		return nil
-	} else if info.Size() > int64(maxText) {
-		f.failf("%s is larger than %v", file, maxText)
+	} else if info.Size() > int64(limit) {
+		f.failf("%s is larger than %v", file, limit)
 		return nil
 	}
 	data, err := fs.ReadFile(f.files, file)
@@ -132,26 +133,22 @@ func (f *folder) read(file string) []byte {
 	return text.Clean(data)
 }
 
-// decode reads a file of settings with a library's function.
-func decode[T any](f *folder, file string, unmarshal func([]byte, any) error, into *T) {
-	if err := unmarshal(f.read(file), into); err != nil {
-		f.failf("%s: %s", file, strings.Join(strings.Fields(err.Error()), " ")).WithHint("mend this file")
+// checkSyntax fails with a library's error, if it could not decode the file.
+func (f *folder) checkSyntax(file string, err error) {
+	if err != nil {
+		f.malformed(file, strings.Join(strings.Fields(err.Error()), " "))
 	}
 }
 
 // decodeYAML leaves into as it is where there is no such file.
 func decodeYAML[T any](f *folder, file string, into *T) {
-	if !f.has(file) {
-		return
-	} else if info := f.stat(file); info != nil && info.Size() > text.MaxSettings {
-		f.failf("%s is larger than %v", file, text.Size(text.MaxSettings))
-		return
+	if f.has(file) {
+		f.checkSyntax(file, unmarshalYAML(f.readUpTo(file, text.MaxSettings), into))
 	}
-	decode(f, file, unmarshalYAML, into)
 }
 
 // unmarshalYAML takes a number in quotes for that number. Where text is wanted, it is still the text as written.
-func unmarshalYAML(data []byte, into any) error {
+func unmarshalYAML[T any](data []byte, into *T) error {
 	var document yaml.Node
 	if err := yaml.Unmarshal(data, &document); err != nil || document.IsZero() {
 		return err

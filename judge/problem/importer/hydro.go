@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"encoding"
 	"path"
 	"regexp"
 	"slices"
@@ -72,72 +73,90 @@ func (p *HydroProgram) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-// A hydro is a draft of Hydro's data.
-type hydro struct {
-	*draft
+// A hydroReader reads Hydro's data.
+type hydroReader struct {
+	*reader
 	data, file string // the folder of tests, and the settings in it
 	config     HydroConfig
 }
 
-// readHydro reads the data in dir. Luogu's settings may have the same name, but are keyed by file.
-func (d *draft) readHydro(dir string) {
-	r := &hydro{draft: d, data: dir, file: path.Join(dir, "config.yaml")}
-	if !d.has(r.file) {
+// isHydroExport reports whether the tests lie in testdata, beside the problem.yaml that Hydro writes.
+func isHydroExport(f *folder) bool {
+	return f.has("problem.yaml") && f.isDir("testdata") && !f.isDir("data")
+}
+
+// hydroData returns the folder of tests and settings, or "" if there is none.
+func hydroData(f *folder) string {
+	switch {
+	case isHydroExport(f):
+		return "testdata"
+	case f.has("config.yaml"), f.has("config.yml"), f.has("config.ini"):
+		return "."
+	case f.isDir("testdata") && f.has("testdata/config.yaml"):
+		return "testdata"
+	}
+	return ""
+}
+
+func isHydro(f *folder) bool { return hydroData(f) != "" }
+
+// readHydro also reads Luogu's data, whose settings may have the same name, but are keyed by file.
+func readHydro(base *reader) {
+	dir := hydroData(base.folder)
+	r := &hydroReader{reader: base, data: dir, file: path.Join(dir, "config.yaml")}
+	if !r.has(r.file) {
 		r.file = path.Join(dir, "config.yml")
 	}
-	if ini := path.Join(dir, "config.ini"); !d.has(r.file) && d.has(ini) {
-		d.refuse(ini, "settings in the old form of Vijos")
+	if ini := path.Join(dir, "config.ini"); !r.has(r.file) && r.has(ini) {
+		r.refuse(ini, "settings in the old form of Vijos")
 	}
 	r.readStatements()
 	var keys otherKeys
-	decodeYAML(&d.folder, r.file, &keys)
+	decodeYAML(r.folder, r.file, &keys)
 	for key := range keys {
 		if strings.Contains(key, ".") {
-			d.readLuogu(dir, r.file)
+			r.readLuogu(dir, r.file)
 			return
 		}
 	}
-	if !d.has(r.file) {
-		d.refuseSettings(d.besideTests(dir))
+	if !r.has(r.file) {
+		r.refuseSettings(r.besideTests(dir))
 	}
-	decodeYAML(&d.folder, r.file, &r.config)
+	decodeYAML(r.folder, r.file, &r.config)
 	given := r.limits(r.config.HydroLimits)
-	d.TimeLimit, d.MemoryLimit = given.time, given.memory
+	r.TimeLimit, r.MemoryLimit = given.time, given.memory
 	if name := r.config.Filename; name != "" {
-		d.InputFile, d.OutputFile = name+".in", name+".out"
+		r.InputFile, r.OutputFile = name+".in", name+".out"
 	}
 	r.readPrograms()
-	if referee := cmp.Or(d.Checker, d.Interactor); d.givesPoints(referee) && referee.Protocol != problem.ICPC {
-		referee.Points, referee.RoundDown = problem.Mixed, true
+	if checker := r.CheckerOrInteractor(); r.givesPoints(checker) && checker.Protocol != problem.ICPC {
+		checker.Points, checker.RoundDown = problem.Mixed, true
 	}
-	d.refuseKeys(r.file, r.config.Other, "detail", "langs", "key", "subType", "target", "num_processes", "name", "title")
+	r.refuseKeys(r.file, r.config.Other,
+		"detail", "langs", "key", "subType", "target", "num_processes", "name", "title")
 	if r.config.MultiPass > 1 {
-		d.refuse(r.file, "multi_pass")
+		r.refuse(r.file, "multi_pass")
 	}
 	r.readSubtasks()
 }
 
-func (r *hydro) limits(written HydroLimits) (l limits) {
-	withUnit := func(value, unit string) []byte {
-		if _, err := strconv.ParseFloat(value, 64); err == nil {
-			value += unit
+func (r *hydroReader) limits(written HydroLimits) (l limits) {
+	read := func(limit encoding.TextUnmarshaler, value, usualUnit string) {
+		if value == "" {
+			return
+		} else if _, err := strconv.ParseFloat(value, 64); err == nil {
+			value += usualUnit
 		}
-		return []byte(value)
+		if err := limit.UnmarshalText([]byte(value)); err != nil {
+			r.malformed(r.file, err.Error())
+		}
 	}
-	var errTime, errMemory error
-	if written.Time != "" {
-		errTime = l.time.UnmarshalText(withUnit(written.Time, "ms"))
-	}
-	if written.Memory != "" {
-		errMemory = l.memory.UnmarshalText(withUnit(written.Memory, "m"))
-	}
-	if err := cmp.Or(errTime, errMemory); err != nil {
-		r.failf("%s: %v", r.file, err).WithHint("mend this file")
-	}
+	read(&l.time, written.Time, "ms")
+	read(&l.memory, written.Memory, "m")
 	return l
 }
 
-func (r *hydro) readPrograms() {
+func (r *hydroReader) readPrograms() {
 	c := r.config
 	r.headers(r.data)
 	for _, extra := range c.ExtraFiles {
@@ -156,12 +175,13 @@ func (r *hydro) readPrograms() {
 	default:
 		r.refuse(r.file, "%s problems", c.Type)
 	}
-	protocol := map[string]problem.Protocol{"testlib": problem.Testlib, "lemon": problem.Lemon, "kattis": problem.ICPC}[c.CheckerType]
+	protocols := map[string]problem.Protocol{"testlib": problem.Testlib, "lemon": problem.Lemon, "kattis": problem.ICPC}
+	protocol := protocols[c.CheckerType]
 	switch checker := within(r.data, string(c.Checker)); {
 	case c.CheckerType == "" && c.Checker != "":
 		r.failf("%s has a checker but no checker_type", r.file).WithHint("add checker_type: testlib, or default")
 	case c.CheckerType == "":
-		r.refuseReferees(r.besideTests(r.data), "give checker_type and checker in "+r.file)
+		r.refuseCheckers(r.besideTests(r.data), "give checker_type and checker in "+r.file)
 	case c.CheckerType == "default":
 	case c.CheckerType == "strict":
 		r.Compare = compare.Strict
@@ -177,7 +197,7 @@ func (r *hydro) readPrograms() {
 }
 
 // listed is the subtasks as the settings give them, or else as the files' names do.
-func (r *hydro) listed() []HydroSubtask {
+func (r *hydroReader) listed() []HydroSubtask {
 	c := r.config
 	if len(c.Cases) > 0 {
 		one := HydroSubtask{Type: "sum", Cases: c.Cases}
@@ -204,13 +224,14 @@ func (r *hydro) listed() []HydroSubtask {
 			found = append(found, s)
 		}
 		into := &found[slices.IndexFunc(found, same)]
-		into.Cases = append(into.Cases, HydroCase{Input: strings.TrimPrefix(t.input, r.data+"/"), Output: strings.TrimPrefix(t.answer, r.data+"/")})
+		input, answer := strings.TrimPrefix(t.input, r.data+"/"), strings.TrimPrefix(t.answer, r.data+"/")
+		into.Cases = append(into.Cases, HydroCase{Input: input, Output: answer})
 	}
 	return found
 }
 
-func (r *hydro) readSubtasks() {
-	subtasks, referee := r.listed(), cmp.Or(r.Checker, r.Interactor)
+func (r *hydroReader) readSubtasks() {
+	subtasks := r.listed()
 	var given []*float64
 	for _, s := range subtasks {
 		given = append(given, s.Score)
@@ -221,16 +242,7 @@ func (r *hydro) readSubtasks() {
 		given = nil
 		r.refuseKeys(r.file, s.Other, "name", "title")
 		for _, c := range s.Cases {
-			r.refuseKeys(r.file, c.Other, "id")
-			t := test{input: within(r.data, c.Input), answer: within(r.data, c.Output), limits: r.limits(c.HydroLimits).or(r.limits(s.HydroLimits))}
-			// Whole points depend on the test's score, which each subtask sets anew.
-			t.distinct = referee != nil && (referee.RoundDown || referee.Protocol == problem.Lemon)
-			if t.name = stem(path.Base(t.input)); (c.Output == "" || c.Output == "/dev/null") && referee != nil {
-				t.answer = ""
-			} else if c.Output == "" {
-				r.failf("%s has no answer", t.input).WithHint("give its output in %s", r.file)
-			}
-			tests, given = append(tests, r.add(t)), append(given, c.Score)
+			tests, given = append(tests, r.readCase(c, s)), append(given, c.Score)
 		}
 		switch s.Type {
 		case "", "min":
@@ -258,6 +270,21 @@ func (r *hydro) readSubtasks() {
 	r.score(slices.Concat(parts...))
 }
 
+func (r *hydroReader) readCase(c HydroCase, s HydroSubtask) *test {
+	r.refuseKeys(r.file, c.Other, "id")
+	t := pair(within(r.data, c.Input), within(r.data, c.Output))
+	t.limits = r.limits(c.HydroLimits).or(r.limits(s.HydroLimits))
+	checker := r.CheckerOrInteractor()
+	// Whole points depend on the test's score, which each subtask sets anew.
+	t.distinct = checker != nil && (checker.RoundDown || checker.Protocol == problem.Lemon)
+	if (c.Output == "" || c.Output == "/dev/null") && checker != nil {
+		t.answer = ""
+	} else if c.Output == "" {
+		r.failf("%s has no answer", t.input).WithHint("give its output in %s", r.file)
+	}
+	return r.add(t)
+}
+
 // fill shares what the given scores leave of the full one among the missing
 // ones, in whole points where there are enough. The last get the remainder.
 func fill(given []*float64, full float64) []float64 {
@@ -272,16 +299,17 @@ func fill(given []*float64, full float64) []float64 {
 	}
 	rest, n := max(0, full-total(scores)), len(missing)
 	for k, i := range missing {
-		if scores[i] = rest / float64(n); rest == float64(int(rest)) && int(rest) >= n {
+		scores[i] = rest / float64(n)
+		if rest == float64(int(rest)) && int(rest) >= n {
 			scores[i] = float64((int(rest) + k) / n)
 		}
 	}
 	return scores
 }
 
-func (r *hydro) readStatements() {
+func (r *hydroReader) readStatements() {
 	var about struct{ Title string }
-	decodeYAML(&r.folder, "problem.yaml", &about)
+	decodeYAML(r.folder, "problem.yaml", &about)
 	r.Title = about.Title
 	var statements []document
 	for _, file := range r.list(".") {
@@ -289,7 +317,7 @@ func (r *hydro) readStatements() {
 			statements = append(statements, document{strings.TrimLeft(rest, "_."), file})
 		}
 	}
-	r.linkAll(problem.AttachmentsDir, "additional_file")
+	r.attachAll("additional_file")
 	r.documents("statement", statements, func(native, file string) {
 		// This is how Hydro's statements refer to their attachments.
 		r.write(native, []byte(strings.ReplaceAll(string(r.read(file)), "](file://", "](")))

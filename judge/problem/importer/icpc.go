@@ -46,45 +46,49 @@ type icpcSettings struct {
 // for PyPy, which is what ICPC systems run Python with.
 const CPythonKeyword = "cpython"
 
-// An icpc is a draft of an ICPC or Kattis package.
-type icpc struct {
-	*draft
+// An icpcReader reads an ICPC or Kattis package.
+type icpcReader struct {
+	*reader
 	settings  icpcSettings
 	legacy    bool
 	constants []string // each {{name}}, then its value
 	leaves    []*node  // the tests, each as often as it occurs
 }
 
-func (d *draft) readICPC() {
-	r := &icpc{draft: d}
-	decodeYAML(&d.folder, "problem.yaml", &r.settings)
+func isICPC(f *folder) bool {
+	return f.has("problem.yaml") && !f.has("config.yaml") && !isHydroExport(f) || f.isDir("data/secret")
+}
+
+func readICPC(base *reader) {
+	r := &icpcReader{reader: base}
+	decodeYAML(r.folder, "problem.yaml", &r.settings)
 	switch version := r.settings.Version; version {
 	case "", "legacy", "legacy-icpc":
 		r.legacy = true
 	case "2023-07-draft", "2023-07", "2025-09-draft", "2025-09":
 	default:
-		d.refuse("problem.yaml", "problem_format_version %s", version)
+		r.refuse("problem.yaml", "problem_format_version %s", version)
 	}
 	for _, kind := range slices.Concat(r.settings.Type, r.settings.Validation) {
 		if !slices.Contains([]string{"pass-fail", "scoring", "interactive", "default", "custom", "score"}, kind) {
-			d.refuse("problem.yaml", "%s problems", kind)
+			r.refuse("problem.yaml", "%s problems", kind)
 		}
 	}
 	if r.settings.Grading.Objective == "min" || r.settings.Scoring.Objective == "min" {
-		d.refuse("problem.yaml", "a score that is to be minimised")
+		r.refuse("problem.yaml", "a score that is to be minimised")
 	}
-	if d.has("static_validator") {
-		d.refuse("static_validator", "static validators")
+	if r.has("static_validator") {
+		r.refuse("static_validator", "static validators")
 	}
 	r.refuseOtherSettings()
 	r.readConstants()
-	d.Title, d.LexicalOrder = r.title(), true
-	d.PyPy = !slices.Contains(r.settings.Keywords, CPythonKeyword)
-	r.readReferee()
+	r.Title, r.LexicalOrder = r.title(), true
+	r.PyPy = !slices.Contains(r.settings.Keywords, CPythonKeyword)
+	r.readOutputValidator()
 	root := r.readGroup("data", groupSettings{AcceptScore: 1})
-	r.readRefereeArgs()
-	if r.is("scoring") && d.err == nil {
-		d.score(r.shares(root))
+	r.readValidatorArgs()
+	if r.is("scoring") && r.err == nil {
+		r.score(r.shares(root))
 	}
 	r.readValidators()
 	r.readIncluded()
@@ -92,8 +96,8 @@ func (d *draft) readICPC() {
 	r.readStatements()
 }
 
-// refuseOtherSettings lets be the keys that only describe the problem, of which each contest has its own.
-func (r *icpc) refuseOtherSettings() {
+// refuseOtherSettings refuses unknown keys, except those that only describe the problem, which vary by contest.
+func (r *icpcReader) refuseOtherSettings() {
 	maps.DeleteFunc(r.settings.Other, func(key string, _ yaml.Node) bool { return !judgingWords.MatchString(key) })
 	r.refuseKeys("problem.yaml", r.settings.Other)
 	r.refuseKeys("problem.yaml: limits", r.settings.Limits.Other, "time_safety_margin", "code", "compilation_time",
@@ -103,11 +107,11 @@ func (r *icpc) refuseOtherSettings() {
 	}
 }
 
-func (r *icpc) is(kind string) bool {
+func (r *icpcReader) is(kind string) bool {
 	return slices.Contains(r.settings.Type, kind) || slices.Contains(r.settings.Validation, kind)
 }
 
-func (r *icpc) title() string {
+func (r *icpcReader) title() string {
 	var names map[string]string
 	if r.settings.Name.Decode(&names) != nil || len(names) == 0 {
 		return cmp.Or(r.settings.Name.Value, r.domjudge("name"))
@@ -116,20 +120,21 @@ func (r *icpc) title() string {
 }
 
 // domjudge returns the value of a key in DOMjudge's own file, or "".
-func (r *icpc) domjudge(key string) string {
+func (r *icpcReader) domjudge(key string) string {
 	const file = "domjudge-problem.ini"
 	if !r.has(file) {
 		return ""
 	}
 	// A value is quoted, or else ends at a comment.
-	entry := regexp.MustCompile(`(?im)^[\t\pZ]*` + key + `[\t\pZ]*=[\t\pZ]*(?:"(.*?)"|'(.*)'|(.*?))[\t\pZ]*(?:;.*|[\t ]#.*)?$`)
+	const value = `(?:"(.*?)"|'(.*)'|(.*?))[\t\pZ]*(?:;.*|[\t ]#.*)?$`
+	entry := regexp.MustCompile(`(?im)^[\t\pZ]*` + key + `[\t\pZ]*=[\t\pZ]*` + value)
 	if m := entry.FindStringSubmatch(string(r.read(file))); m != nil {
 		return cmp.Or(m[1:]...)
 	}
 	return ""
 }
 
-func (r *icpc) readConstants() {
+func (r *icpcReader) readConstants() {
 	for _, name := range slices.Sorted(maps.Keys(r.settings.Constants)) {
 		node := r.settings.Constants[name]
 		forms := map[string]string{"value": node.Value}
@@ -144,7 +149,7 @@ func (r *icpc) readConstants() {
 }
 
 // substitute is a file's text with the constants' values in it.
-func (r *icpc) substitute(data []byte) []byte {
+func (r *icpcReader) substitute(data []byte) []byte {
 	out := &cappedBuffer{}
 	if _, err := strings.NewReplacer(r.constants...).WriteString(out, string(data)); err != nil {
 		r.failf("its constants make a file larger than %v", maxText)
@@ -162,17 +167,18 @@ func (b *cappedBuffer) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// put is [draft.link] for a file in which constants count.
-func (r *icpc) put(native, file string) {
-	if r.link(native, file); len(r.constants) > 0 && path.Ext(file) != ".pdf" {
+// put is [reader.link] for a file in which constants count.
+func (r *icpcReader) put(native, file string) {
+	r.link(native, file)
+	if len(r.constants) > 0 && path.Ext(file) != ".pdf" {
 		if data := r.read(file); bytes.Contains(data, []byte("{{")) {
 			r.write(native, r.substitute(data))
 		}
 	}
 }
 
-// readRefereeArgs gives the output validator its arguments, or does as the default one would with them.
-func (r *icpc) readRefereeArgs() {
+// readValidatorArgs gives the output validator its arguments, or does as the default one would with them.
+func (r *icpcReader) readValidatorArgs() {
 	if len(r.leaves) == 0 {
 		return
 	}
@@ -183,8 +189,8 @@ func (r *icpc) readRefereeArgs() {
 		}
 	}
 	args := slices.Concat(r.settings.ValidatorFlags, own(r.leaves[0]))
-	if referee := cmp.Or(r.Checker, r.Interactor); referee != nil {
-		referee.Args = args
+	if checker := r.CheckerOrInteractor(); checker != nil {
+		checker.Args = args
 		return
 	}
 	r.Compare, r.IgnoreCase = compare.Tokens, true
@@ -228,23 +234,24 @@ func (f *folder) number(what, written string) float64 {
 // timingCeiling is how long a jury's solution may take while the limit is being derived.
 const timingCeiling = 60 * second
 
-// readLimits takes the solutions that must fit in the time limit.
-func (r *icpc) readLimits(timely []string) {
+// readLimits reads the limits, or the rule by which the time limit follows from the timely solutions.
+func (r *icpcReader) readLimits(timely []string) {
 	l := r.settings.Limits
-	r.MemoryLimit = scaled(&r.folder, "limits.memory", cmp.Or(l.Memory, 2048), text.MiB)
-	r.OutputLimit = scaled(&r.folder, "limits.output", cmp.Or(l.Output, 8), text.MiB)
+	r.MemoryLimit = scaled(r.folder, "limits.memory", cmp.Or(l.Memory, 2048), text.MiB)
+	r.OutputLimit = scaled(r.folder, "limits.output", cmp.Or(l.Output, 8), text.MiB)
 	if written := r.domjudge("timelimit"); l.Time == 0 && written != "" {
 		l.Time = r.number("timelimit", written)
 	} else if l.Time == 0 && r.has(".timelimit") {
 		l.Time = r.number(".timelimit", string(r.read(".timelimit")))
 	}
-	if r.TimeLimit = scaled(&r.folder, "the time limit", l.Time, second); r.TimeLimit > 0 {
+	if r.TimeLimit = scaled(r.folder, "the time limit", l.Time, second); r.TimeLimit > 0 {
 		return
 	}
 	timing := &Timing{Solutions: timely, Factor: cmp.Or(l.Multiplier, 5), Step: time.Second}
 	if !r.legacy {
 		timing.Factor = cmp.Or(l.Multipliers.Accepted, 2)
-		timing.Step = max(time.Millisecond, scaled(&r.folder, "limits.time_resolution", cmp.Or(l.Resolution, 1), time.Second))
+		resolution := scaled(r.folder, "limits.time_resolution", cmp.Or(l.Resolution, 1), time.Second)
+		timing.Step = max(time.Millisecond, resolution)
 	}
 	if !(1 <= timing.Factor && timing.Factor <= 1000) {
 		r.failf("problem.yaml: the time multiplier %v is not between 1 and 1000", timing.Factor)
@@ -252,18 +259,19 @@ func (r *icpc) readLimits(timely []string) {
 	r.TimeLimit, r.Package.Timing = timingCeiling, timing
 }
 
-func (r *icpc) readStatements() {
-	r.linkAll(problem.AttachmentsDir, "attachments")
+func (r *icpcReader) readStatements() {
+	r.attachAll("attachments")
 	var statements, editorials []document
+	forms := []string{".md", ".html", ".pdf", ".tex", ".txt"}
 	language := func(file string) string { return strings.TrimPrefix(path.Ext(stem(file)), ".") }
 	for _, file := range slices.Concat(r.list("statement"), r.list("problem_statement"), r.list(".")) {
 		name := path.Base(file)
 		switch {
 		case r.isDir(file) || name == "problem.yaml":
-		case strings.HasPrefix(name, "problem.") && slices.Contains([]string{".md", ".html", ".pdf", ".tex", ".txt"}, path.Ext(name)):
+		case strings.HasPrefix(name, "problem.") && slices.Contains(forms, path.Ext(name)):
 			statements = append(statements, document{language(file), file})
 		case name != file && problem.IsPicture(name):
-			r.link(path.Join(problem.AttachmentsDir, name), file)
+			r.attach(name, file)
 		}
 	}
 	for _, file := range r.list("solution") {

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"grader/judge/problem"
 )
 
 // groupSettings is testdata.yaml or test_group.yaml, as inherited.
@@ -61,19 +59,20 @@ func (n *node) tests() (tests []*test) {
 	return tests
 }
 
-func (r *icpc) configure(n *node, file string) {
+func (r *icpcReader) configure(n *node, file string) {
 	if !r.has(file) {
 		return
 	}
 	n.configured = true
-	decode(&r.folder, file, func(data []byte, into any) error { return unmarshalYAML(r.substitute(data), into) }, &n.groupSettings)
-	r.refuseKeys(file, n.Other, "full_feedback", "hint", "description", "input_visualizer_args", "output_visualizer_args")
+	r.checkSyntax(file, unmarshalYAML(r.substitute(r.read(file)), &n.groupSettings))
+	r.refuseKeys(file, n.Other,
+		"full_feedback", "hint", "description", "input_visualizer_args", "output_visualizer_args")
 	if len(n.Args) > 0 {
 		r.refuse(file, "arguments for the submission")
 	}
 }
 
-func (r *icpc) readGroup(dir string, inherited groupSettings) *node {
+func (r *icpcReader) readGroup(dir string, inherited groupSettings) *node {
 	inherited.ownScoring = ownScoring{}
 	group := &node{groupSettings: inherited, path: dir}
 	r.configure(group, dir+"/testdata.yaml")
@@ -95,7 +94,7 @@ func (r *icpc) readGroup(dir string, inherited groupSettings) *node {
 		case strings.EqualFold(extension, ".ans") && !r.has(stem(file)+".in"):
 			r.failf("%s has no input", file).WithHint("add its .in file, or remove it")
 		case extension == ".interaction" && dir == "data/sample":
-			r.link(path.Join(problem.AttachmentsDir, "sample-"+name), file)
+			r.attach("sample-"+name, file)
 		case extension == "":
 			r.stat(file) // it may be a link to a folder outside
 		}
@@ -104,22 +103,23 @@ func (r *icpc) readGroup(dir string, inherited groupSettings) *node {
 }
 
 // refuseStrayTests refuses tests that are neither samples nor secret, unless they are for trying the validators.
-func (r *icpc) refuseStrayTests(place string) {
-	name := path.Base(place)
+func (r *icpcReader) refuseStrayTests(dir string) {
+	name := path.Base(dir)
 	if strings.Contains(name, "valid") || slices.Contains([]string{"bad", "fuzz", "testing_tool_test"}, name) {
 		return
 	}
-	if slices.ContainsFunc(r.walk(place), func(file string) bool { return path.Ext(file) == ".in" }) {
-		r.refuse(place, "tests outside data/sample and data/secret")
+	if slices.ContainsFunc(r.walk(dir), func(file string) bool { return path.Ext(file) == ".in" }) {
+		r.refuse(dir, "tests outside data/sample and data/secret")
 	}
 }
 
-func (r *icpc) readTest(base string, inherited groupSettings) *node {
+func (r *icpcReader) readTest(base string, inherited groupSettings) *node {
 	leaf := &node{groupSettings: inherited, path: base}
 	if !r.legacy {
 		r.configure(leaf, base+".yaml")
 	}
-	t := test{name: strings.TrimPrefix(base, "data/"), input: base + ".in", answer: base + ".ans", distinct: r.validatorScores()}
+	t := test{name: strings.TrimPrefix(base, "data/"), input: base + ".in", answer: base + ".ans"}
+	t.distinct = r.validatorScores()
 	if !r.has(t.answer) {
 		r.failf("%s has no answer", t.input).WithHint("add its .ans file")
 	}
@@ -134,26 +134,28 @@ func (r *icpc) readTest(base string, inherited groupSettings) *node {
 
 // validatorScores reports whether the output validator may give a test's score
 // in points, which then mean something else in each group.
-func (r *icpc) validatorScores() bool {
-	return r.is("score") || !r.legacy && r.is("scoring") && (r.Checker != nil || r.Interactor != nil)
+func (r *icpcReader) validatorScores() bool {
+	return r.is("score") || !r.legacy && r.is("scoring") && r.CheckerOrInteractor() != nil
 }
 
 // shares converts the scoring. Packages of the draft version use either version's keys.
-func (r *icpc) shares(root *node) []*share {
-	if r.legacy || slices.ContainsFunc(r.leaves, func(n *node) bool { return n.OnReject != "" || len(n.GraderFlags) > 0 }) {
+func (r *icpcReader) shares(root *node) []*share {
+	hasLegacyKeys := func(n *node) bool { return n.OnReject != "" || len(n.GraderFlags) > 0 }
+	if r.legacy || slices.ContainsFunc(r.leaves, hasLegacyKeys) {
 		return r.legacyShares(root)
 	}
 	var all []*share
 	byName := map[string][]*share{}
 	secret := root
 	for _, child := range root.children {
-		if byName["sample"] == nil && child.path == "data/sample" {
+		if child.path == "data/sample" {
 			byName["sample"] = []*share{{tests: child.tests()}}
 		} else {
 			secret = child
 		}
 	}
-	groups := slices.DeleteFunc(slices.Clone(secret.children), func(n *node) bool { return n.test != nil || !n.configured })
+	notGroup := func(n *node) bool { return n.test != nil || !n.configured }
+	groups := slices.DeleteFunc(slices.Clone(secret.children), notGroup)
 	if len(groups) > 0 && len(groups) < len(secret.children) {
 		r.failf("%s holds both groups and other tests", secret.path).
 			WithHint("give each of its folders a test_group.yaml, and leave no tests beside them")
@@ -181,7 +183,7 @@ func (r *icpc) shares(root *node) []*share {
 	return all
 }
 
-func (r *icpc) groupShares(n *node, usualWay, usualScore string) []*share {
+func (r *icpcReader) groupShares(n *node, usualWay, usualScore string) []*share {
 	written := cmp.Or(n.MaxScore, n.Draft.Score, usualScore)
 	if written == "unbounded" {
 		r.refuse(n.path, "an unbounded score")
@@ -200,7 +202,7 @@ func (r *icpc) groupShares(n *node, usualWay, usualScore string) []*share {
 
 // legacyShares does what the default grader would. A group that is rejected
 // scores nothing, so one that has to pass whole is a single share.
-func (r *icpc) legacyShares(n *node) []*share {
+func (r *icpcReader) legacyShares(n *node) []*share {
 	way, lenient := r.graderFlags(n)
 	var parts [][]*share
 	for _, child := range n.children {
@@ -210,8 +212,8 @@ func (r *icpc) legacyShares(n *node) []*share {
 		} else {
 			part = []*share{{score: r.legacyWorth(n, way), tests: child.tests()}}
 		}
-		harmless := slices.Contains(child.GraderFlags, "always_accept") && child.AcceptScore == 0 || slices.Contains(n.GraderFlags, "ignore_sample")
-		if child.path != "data/sample" || !harmless {
+		scoreless := slices.Contains(child.GraderFlags, "always_accept") && child.AcceptScore == 0
+		if child.path != "data/sample" || !scoreless && !slices.Contains(n.GraderFlags, "ignore_sample") {
 			parts = append(parts, part)
 		}
 	}
@@ -235,10 +237,13 @@ func (r *icpc) legacyShares(n *node) []*share {
 		for i := 1; i < len(parts); i++ {
 			require(parts[i], parts[i-1])
 		}
-	case !lenient && adds && len(parts) == 2 && whole(parts[0]) && scores[0] == 0 && (!allWhole || r.validatorScores()):
+	case !lenient && adds && len(parts) == 2 && whole(parts[0]) && scores[0] == 0 &&
+		(!allWhole || r.validatorScores()):
 		require(parts[1], parts[0])
 	case allWhole && (way == "min" || !lenient && (!r.validatorScores() || total(scores) == 0)):
-		merged := &share{score: map[string]float64{"sum": total(scores), "avg": total(scores), "min": slices.Min(scores), "max": slices.Max(scores)}[way]}
+		sum := total(scores)
+		byWay := map[string]float64{"sum": sum, "avg": sum, "min": slices.Min(scores), "max": slices.Max(scores)}
+		merged := &share{score: byWay[way]}
 		for _, s := range shares {
 			merged.tests = append(merged.tests, s.tests...)
 		}
@@ -247,13 +252,14 @@ func (r *icpc) legacyShares(n *node) []*share {
 		r.failf("data: not supported: samples that add to the score of groups that may fail").
 			WithHint("if they are not meant to score, add data/testdata.yaml with grader_flags: ignore_sample")
 	default:
-		r.refuse(n.path, "a score that is the %s of its parts, with on_reject %s and grader_flags %q", way, cmp.Or(n.OnReject, "break"), strings.Join(n.GraderFlags, " "))
+		r.refuse(n.path, "a score that is the %s of its parts, with on_reject %s and grader_flags %q",
+			way, cmp.Or(n.OnReject, "break"), strings.Join(n.GraderFlags, " "))
 	}
 	return shares
 }
 
 // graderFlags says how a group's scores combine, and whether it survives a failure.
-func (r *icpc) graderFlags(n *node) (way string, lenient bool) {
+func (r *icpcReader) graderFlags(n *node) (way string, lenient bool) {
 	if n.Grading == "custom" {
 		r.refuse(n.path, "a custom grader")
 	} else if n.RejectScore != 0 {
@@ -277,7 +283,7 @@ func (r *icpc) graderFlags(n *node) (way string, lenient bool) {
 }
 
 // legacyWorth is the most that one of a group's tests can score.
-func (r *icpc) legacyWorth(group *node, way string) float64 {
+func (r *icpcReader) legacyWorth(group *node, way string) float64 {
 	if !r.is("score") {
 		return group.AcceptScore
 	}

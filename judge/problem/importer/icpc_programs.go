@@ -14,14 +14,14 @@ import (
 )
 
 // putProgram puts a program, which is a file or a folder, at a native path.
-func (r *icpc) putProgram(native, program string) string {
+func (r *icpcReader) putProgram(native, program string) string {
 	for _, file := range r.walk(program) {
 		r.put(native+strings.TrimPrefix(file, program), file)
 	}
 	return native
 }
 
-func (r *icpc) hasScripts(program string) bool {
+func (r *icpcReader) hasScripts(program string) bool {
 	return r.isDir(program) && (r.has(program+"/build") || r.has(program+"/run"))
 }
 
@@ -29,17 +29,18 @@ func isCompiled(file string) bool {
 	return slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".c++"}, path.Ext(file))
 }
 
-func (r *icpc) readReferee() {
+func (r *icpcReader) readOutputValidator() {
 	programs := r.list("output_validators")
 	if inside := r.list("output_validator"); len(inside) == 1 {
 		programs = inside
 	} else if len(inside) > 1 {
 		programs = []string{"output_validator"}
 	}
-	wanted := r.is("custom") || r.is("interactive") || r.domjudge("special_compare") != "" || r.domjudge("special_run") != ""
+	special := r.domjudge("special_compare") != "" || r.domjudge("special_run") != ""
+	wanted := r.is("custom") || r.is("interactive") || special
 	switch {
 	case !wanted && len(programs) == 0:
-		r.refuseReferees(slices.DeleteFunc(r.list("."), r.isDir), "make an output validator of it")
+		r.refuseCheckers(slices.DeleteFunc(r.list("."), r.isDir), "make an output validator of it")
 		return
 	case !wanted && r.legacy:
 		if !r.has("problem.yaml") {
@@ -53,7 +54,8 @@ func (r *icpc) readReferee() {
 		return
 	case r.domjudge("special_run") != "" && !r.is("interactive"):
 		r.refuse("domjudge-problem.ini", "special_run")
-	case len(programs) > 1 && !slices.ContainsFunc(programs, r.isDir) && slices.ContainsFunc(programs, problem.IsHeader):
+	case len(programs) > 1 && !slices.ContainsFunc(programs, r.isDir) &&
+		slices.ContainsFunc(programs, problem.IsHeader):
 		programs = []string{path.Dir(programs[0])}
 	case len(programs) > 1:
 		r.refuse("output_validators", "more than one output validator")
@@ -61,16 +63,17 @@ func (r *icpc) readReferee() {
 	if r.hasScripts(programs[0]) {
 		r.refuse(programs[0], "build and run scripts")
 	}
-	referee := &problem.Checker{Program: r.putProgram("programs/"+path.Base(programs[0]), programs[0]), Protocol: problem.ICPC}
+	native := r.putProgram("programs/"+path.Base(programs[0]), programs[0])
+	checker := &problem.Checker{Program: native, Protocol: problem.ICPC}
 	if r.is("interactive") {
-		r.Interactor = referee
+		r.Interactor = checker
 	} else {
-		r.Checker = referee
+		r.Checker = checker
 	}
 }
 
-// readValidators leaves out those that are grammars or need scripts: no verdict depends on them.
-func (r *icpc) readValidators() {
+// readValidators reads the input validators, less those that are grammars or need scripts: no verdict depends on them.
+func (r *icpcReader) readValidators() {
 	for _, program := range slices.Concat(r.list("input_validators"), r.list("input_format_validators")) {
 		if problem.IsHeader(program) {
 			r.put("validators/"+path.Base(program), program)
@@ -103,12 +106,13 @@ func (r *icpc) readValidators() {
 }
 
 // argsFor reads arguments that are given for every validator, or by its name.
-func (r *icpc) argsFor(program string, written yaml.Node) (args words) {
+func (r *icpcReader) argsFor(program string, written yaml.Node) (args words) {
 	var byName map[string]words
 	if written.IsZero() || written.Decode(&args) == nil {
 		return args
 	} else if written.Decode(&byName) != nil {
-		r.failf("the input validators' arguments on line %d of a group's settings are not a list or a map", written.Line)
+		r.failf("the input validators' arguments on line %d of a group's settings are not a list or a map",
+			written.Line)
 	}
 	name := stem(path.Base(program))
 	if only := byName["name"]; len(only) == 1 && stem(only[0]) == name {
@@ -120,7 +124,7 @@ func (r *icpc) argsFor(program string, written yaml.Node) (args words) {
 	return byName[name]
 }
 
-func (r *icpc) readIncluded() {
+func (r *icpcReader) readIncluded() {
 	for _, dir := range r.list("include") {
 		language := path.Base(dir)
 		r.Include = "include"
@@ -143,10 +147,10 @@ type expectation struct {
 	UseForTimeLimit     string `yaml:"use_for_time_limit"`
 }
 
-// readSolutions returns those from which a time limit follows.
-func (r *icpc) readSolutions() (timely []string) {
+// readSolutions reads the jury's solutions, and returns those from which a time limit follows.
+func (r *icpcReader) readSolutions() (timely []string) {
 	var listed yaml.Node
-	decodeYAML(&r.folder, "submissions/submissions.yaml", &listed)
+	decodeYAML(r.folder, "submissions/submissions.yaml", &listed)
 	for _, dir := range r.list("submissions") {
 		for _, program := range r.list(dir) {
 			folder, name := path.Base(dir), path.Base(program)
@@ -165,15 +169,14 @@ func (r *icpc) readSolutions() (timely []string) {
 			} else if len(e.Score) == 1 {
 				label += fmt.Sprint("-", r.number("submissions.yaml: score", e.Score[0]))
 			}
-			if path.Ext(name) == ".py" && !r.isDir(program) {
-				first, _, _ := bytes.Cut(r.read(program), []byte("\n"))
-				if e.Language == "python2" || bytes.HasPrefix(first, []byte("#!")) && bytes.Contains(first, []byte("python2")) {
-					name += "2"
-				}
+			if path.Ext(name) == ".py" && !r.isDir(program) && (isPython2(r.read(program)) || e.Language == "python2") {
+				name += "2"
 			}
 			native := r.putProgram(r.solutionPath(strings.ReplaceAll(label, "/", ""), name), program)
 			right := slices.Equal(verdicts, words{"AC"})
-			inTime := right || !r.legacy && slices.Contains([]string{"wrong_answer", "run_time_error"}, folder) && !slices.Contains(e.Permitted, "TLE")
+			mayTimeOut := slices.Contains(e.Permitted, "TLE")
+			failsInTime := (folder == "wrong_answer" || folder == "run_time_error") && !mayTimeOut
+			inTime := right || !r.legacy && failsInTime
 			if inTime && e.UseForTimeLimit != "false" || e.UseForTimeLimit == "lower" {
 				timely = append(timely, native)
 			}
@@ -186,8 +189,13 @@ func (r *icpc) readSolutions() (timely []string) {
 	return timely
 }
 
+func isPython2(code []byte) bool {
+	first, _, _ := bytes.Cut(code, []byte("\n"))
+	return bytes.HasPrefix(first, []byte("#!")) && bytes.Contains(first, []byte("python2"))
+}
+
 // expect is what a solution's folder means, as changed by the entries of submissions.yaml that match it.
-func (r *icpc) expect(listed yaml.Node, folder, name string) expectation {
+func (r *icpcReader) expect(listed yaml.Node, folder, name string) expectation {
 	e := expectation{Required: map[string]words{
 		"accepted": {"AC"}, "wrong_answer": {"WA"}, "time_limit_exceeded": {"TLE"}, "run_time_error": {"RTE"},
 		"partially_accepted": {"PARTIAL"}, "rejected": {"FAIL"}, "brute_force": {"TLE", "RTE"},
@@ -196,9 +204,10 @@ func (r *icpc) expect(listed yaml.Node, folder, name string) expectation {
 		return e
 	}
 	for entry := range slices.Chunk(listed.Content[0].Content, 2) {
-		if len(entry) == 2 && (problem.Patterns{entry[0].Value}.Match(folder) || problem.Patterns{entry[0].Value}.Match(folder+"/"+name)) {
+		pattern := problem.Patterns{entry[0].Value}
+		if len(entry) == 2 && (pattern.Match(folder) || pattern.Match(folder+"/"+name)) {
 			if err := entry[1].Decode(&e); err != nil {
-				r.failf("submissions/submissions.yaml: %v", err).WithHint("mend this file")
+				r.malformed("submissions/submissions.yaml", err.Error())
 			}
 		}
 	}

@@ -1,11 +1,12 @@
 // Package importer opens other systems' problem packages as native problems.
 // It runs nothing. Start at [Open].
 //
-// Each format has a reader that fills a draft: the settings, and for each path
-// of a native problem folder the package's file that stands there. The problem
-// reads its files through that mapping, so nothing is copied, and importing a
-// package is only writing those files out. A reader that meets a feature with
-// no native meaning refuses it by name.
+// A format is one entry in the table in formats.go: how it is recognised, and
+// the function that reads it. That function fills a [reader] with the settings,
+// and for each path of a native problem folder the package's file that stands
+// there. The problem reads its files through that mapping, so nothing is copied,
+// and importing a package is only writing those files out. A feature with no
+// native meaning is refused by name.
 package importer
 
 import (
@@ -49,93 +50,79 @@ func Open(ctx context.Context, name string, store cache.Cache) (*Package, error)
 		p, err := problem.Open(name)
 		return &Package{Problem: p}, err
 	}
-	place, part := locate(name)
-	top, err := openPlace(ctx, place, store)
+	location, part := locate(name)
+	top, err := openPackage(ctx, location, store)
 	if err != nil {
 		return nil, err
 	}
-	d := newDraft(top, place)
-	d.enter(part)
-	if d.has(problem.SettingsFile) {
-		p, err := problem.Load(d.name, path.Join(d.origin, problem.SettingsFile), d.files)
+	r := newReader(top, location, part)
+	r.enter(part)
+	if r.has(problem.SettingsFile) {
+		p, err := problem.Load(r.name, path.Join(r.origin, problem.SettingsFile), r.files)
 		if err == nil {
 			p.Dir = top.path
 		}
 		return &Package{Problem: p}, err
 	}
-	switch {
-	case d.err != nil:
-	case d.lemonFile() != "":
-		d.readLemon(part)
-	case d.has("problem.xml"):
-		d.readPolygon()
-	case d.has("problem.yaml") && d.isDir("testdata") && !d.isDir("data"):
-		d.readHydro("testdata")
-	case d.has("problem.yaml") && !d.has("config.yaml"), d.isDir("data/secret"):
-		d.readICPC()
-	case d.has("config.yaml"), d.has("config.yml"), d.has("config.ini"):
-		d.readHydro(".")
-	case d.isDir("testdata") && d.has("testdata/config.yaml"):
-		d.readHydro("testdata")
-	default:
-		d.readPlain()
+	for _, f := range formats() {
+		if r.err == nil && f.matches(r.folder) {
+			f.read(r)
+			break
+		}
 	}
-	return d.finish()
-}
-
-// isMark reports whether a file of this name makes its folder a problem.
-func isMark(name string) bool {
-	return path.Ext(name) == ".cdf" || slices.Contains([]string{problem.SettingsFile, "problem.xml", "problem.yaml", "config.yaml", "config.yml"}, name)
+	return r.finish()
 }
 
 // isNative reports whether name is for [problem.Open]. A folder that merely
 // shares a built-in problem's name does not hide it.
 func isNative(name string) bool {
-	if _, err := os.Stat(filepath.Join(name, problem.SettingsFile)); err == nil || filepath.Base(name) == problem.SettingsFile {
+	_, err := os.Stat(filepath.Join(name, problem.SettingsFile))
+	if err == nil || filepath.Base(name) == problem.SettingsFile {
 		return true
 	}
-	place, _ := locate(name)
-	if _, err := os.Stat(place); err != nil {
+	location, _ := locate(name)
+	if _, err := os.Stat(location); err != nil {
 		return true
 	}
-	entries, _ := os.ReadDir(place)
+	entries, _ := os.ReadDir(location)
 	builtIn, _ := problem.OpenBuiltIn(name)
 	return builtIn != nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return isMark(e.Name()) })
 }
 
 // locate splits a problem's name into a folder or a zip, and the part of it that is meant.
-func locate(name string) (place, part string) {
-	place = name
+func locate(name string) (location, part string) {
+	location = name
 	if _, err := os.Stat(name); err != nil && strings.Contains(name, ":") {
 		i := strings.LastIndex(name, ":")
-		place, part = name[:i], name[i+1:]
+		location, part = name[:i], name[i+1:]
 	}
-	if info, err := os.Stat(place); err != nil {
+	if info, err := os.Stat(location); err != nil {
 		return name, ""
 	} else if !info.IsDir() && isMark(info.Name()) {
-		return filepath.Dir(place), part
+		return filepath.Dir(location), part
 	}
-	if absolute, _ := filepath.Abs(place); part == "" && filepath.Base(filepath.Dir(absolute)) == "data" {
-		contest := filepath.Join(place, "../..")
+	if absolute, _ := filepath.Abs(location); part == "" && filepath.Base(filepath.Dir(absolute)) == "data" {
+		contest := filepath.Join(location, "../..")
 		if found, _ := fs.Glob(os.DirFS(contest), "*.cdf"); len(found) > 0 {
 			return contest, filepath.Base(absolute)
 		}
 	}
-	return place, part
+	return location, part
 }
 
 // enter goes down through wrapping folders, and into the part if it is a folder.
-func (d *draft) enter(part string) {
+func (r *reader) enter(part string) {
 	for range maxDepth {
-		entries := d.list(".")
+		entries := r.list(".")
+		wanted := part != "" && r.lemonFile() == ""
 		switch {
-		case part != "" && d.lemonFile() == "" && d.isDir(part):
-			d.descend(part)
-			d.name, part = path.Base(part), ""
-		case len(entries) == 1 && d.isDir(entries[0]):
-			d.descend(entries[0])
-		case part != "" && d.lemonFile() == "":
-			d.failf("it holds no problem called %q", part).
+		case wanted && r.isDir(part):
+			r.descend(part)
+			r.name, part = path.Base(part), ""
+		case len(entries) == 1 && r.isDir(entries[0]):
+			r.descend(entries[0])
+		case wanted:
+			r.failf("it holds no problem called %q", part).
 				WithHint("it holds %s", strings.Join(entries[:min(20, len(entries))], ", "))
 			return
 		default:
@@ -144,9 +131,9 @@ func (d *draft) enter(part string) {
 	}
 }
 
-func (d *draft) descend(dir string) {
-	inner, err := fs.Sub(d.files, dir)
-	if d.check(dir, err) {
-		d.files, d.origin = inner, path.Join(d.origin, dir)
+func (r *reader) descend(dir string) {
+	inner, err := fs.Sub(r.files, dir)
+	if r.check(dir, err) {
+		r.files, r.origin = inner, path.Join(r.origin, dir)
 	}
 }

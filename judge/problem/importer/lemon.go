@@ -17,9 +17,7 @@ import (
 	"grader/judge/text"
 )
 
-// lemonContest is LemonLime's NAME.cdf.
-type lemonContest struct{ Tasks []lemonTask }
-
+// A lemonTask is one of the tasks in LemonLime's NAME.cdf.
 type lemonTask struct {
 	Rules
 	ProblemTitle, SourceFileName            string
@@ -38,10 +36,16 @@ type lemonTask struct {
 func (t lemonTask) name() string { return cmp.Or(t.SourceFileName, t.ProblemTitle) }
 
 func (t lemonTask) isCalled(name string) bool {
-	if len(t.TestCases) > 0 && len(t.TestCases[0].InputFiles) > 0 && path.Dir(within(".", t.TestCases[0].InputFiles[0])) == name {
-		return true
+	hasInput := len(t.TestCases) > 0 && len(t.TestCases[0].InputFiles) > 0
+	inFolder := hasInput && path.Dir(within(".", t.TestCases[0].InputFiles[0])) == name
+	return inFolder || strings.EqualFold(name, t.ProblemTitle)
+}
+
+func taskNames(tasks []lemonTask) (names []string) {
+	for _, task := range tasks {
+		names = append(names, task.name())
 	}
-	return strings.EqualFold(name, t.ProblemTitle)
+	return names
 }
 
 // findTask returns -1 if no task has that name. A source file's name comes before a title.
@@ -77,9 +81,7 @@ func OpenContest(name string) (*Contest, error) {
 // Problems names the chosen tasks, or else all, as [Open] takes them. A name that is no task's is kept.
 func (c *Contest) Problems(chosen []string) (names []string) {
 	if len(chosen) == 0 {
-		for _, task := range c.tasks {
-			chosen = append(chosen, task.name())
-		}
+		chosen = taskNames(c.tasks)
 	}
 	for _, name := range chosen {
 		if i := findTask(c.tasks, strings.TrimSpace(name)); i >= 0 {
@@ -99,75 +101,76 @@ func (f *folder) lemonFile() string {
 }
 
 func (f *folder) lemonTasks() []lemonTask {
-	var contest lemonContest
+	var contest struct{ Tasks []lemonTask }
 	file := f.lemonFile()
-	if bytes.IndexByte(f.read(file), 0) >= 0 {
+	data := f.read(file)
+	if bytes.IndexByte(data, 0) >= 0 {
 		f.refuse(file, "the binary form of older versions; save it again with LemonLime")
 	}
-	decode(f, file, json.Unmarshal, &contest)
+	f.checkSyntax(file, json.Unmarshal(data, &contest))
 	return contest.Tasks
 }
 
-func (d *draft) readLemon(name string) {
-	file, tasks := d.lemonFile(), d.lemonTasks()
-	i := findTask(tasks, name)
+func isLemon(f *folder) bool { return f.lemonFile() != "" }
+
+func readLemon(r *reader) {
+	file, tasks := r.lemonFile(), r.lemonTasks()
+	i := findTask(tasks, r.part)
 	if i < 0 {
-		var names []string
-		for _, task := range tasks {
-			names = append(names, task.name())
-		}
-		d.failf("%s is a contest, whose tasks are %s", file, strings.Join(names, ", ")).
+		names := taskNames(tasks)
+		r.failf("%s is a contest, whose tasks are %s", file, strings.Join(names, ", ")).
 			WithHint("name one of them, by adding :%s", cmp.Or(names...))
 		return
 	}
 	task := tasks[i]
-	d.name, d.Title = task.name(), task.ProblemTitle
+	r.name, r.Title = task.name(), task.ProblemTitle
 	if task.TaskType != 0 {
-		d.refuse(file, "%s tasks", cmp.Or(map[int]string{1: "answers-only", 2: "linked-grader"}[task.TaskType], "communication"))
+		kinds := map[int]string{1: "answers-only", 2: "linked-grader"}
+		r.refuse(file, "%s tasks", cmp.Or(kinds[task.TaskType], "communication"))
 	}
 	if !task.StandardInputCheck {
-		d.InputFile = task.InputFileName
+		r.InputFile = task.InputFileName
 	}
 	if !task.StandardOutputCheck {
-		d.OutputFile = task.OutputFileName
+		r.OutputFile = task.OutputFileName
 	}
 	switch mode := *cmp.Or(task.ComparisonMode, new(1)); mode {
 	case 0:
-		d.Compare = compare.Strict
+		r.Compare = compare.Strict
 	case 1:
-		d.CollapseBlanks = true
+		r.CollapseBlanks = true
 	case 3:
-		d.Compare, d.Tolerance = compare.Tokens, math.Pow10(-task.RealPrecision)
+		r.Compare, r.Tolerance = compare.Tokens, math.Pow10(-task.RealPrecision)
 	case 4:
-		d.Checker = &problem.Checker{Program: d.lemonChecker(task), Protocol: problem.Lemon}
+		r.Checker = &problem.Checker{Program: r.lemonChecker(task), Protocol: problem.Lemon}
 	case 5:
-		d.Checker = &problem.Checker{Program: d.lemonChecker(task), RoundDown: true}
+		r.Checker = &problem.Checker{Program: r.lemonChecker(task), RoundDown: true}
 	case 2:
-		d.refuse(file, "comparison by an external diff")
+		r.refuse(file, "comparison by an external diff")
 	default:
-		d.refuse(file, "comparisonMode %d", mode)
+		r.refuse(file, "comparisonMode %d", mode)
 	}
-	d.readLemonTests(file, task)
+	r.readLemonTests(file, task)
 }
 
 // lemonChecker prefers a source beside the executable, which is often one for Windows.
-func (d *draft) lemonChecker(task lemonTask) string {
+func (r *reader) lemonChecker(task lemonTask) string {
 	file := within("data", task.SpecialJudge)
 	for _, source := range []string{stem(file) + ".cpp", stem(file) + ".cc", stem(file) + ".c"} {
-		if d.has(source) {
-			d.headers("data")
-			d.headers(path.Dir(source))
-			return d.program(source)
+		if r.has(source) {
+			r.headers("data")
+			r.headers(path.Dir(source))
+			return r.program(source)
 		}
 	}
-	if bytes.HasPrefix(d.read(file), []byte("MZ")) {
-		d.failf("the checker %s is a program for Windows", file).
+	if bytes.HasPrefix(r.read(file), []byte("MZ")) {
+		r.failf("the checker %s is a program for Windows", file).
 			WithHint("put its source beside it, as %s.cpp", path.Base(stem(file)))
 	}
-	return d.program(file)
+	return r.program(file)
 }
 
-func (d *draft) readLemonTests(file string, task lemonTask) {
+func (r *reader) readLemonTests(file string, task lemonTask) {
 	shares := make([]*share, len(task.TestCases))
 	for i := range shares {
 		shares[i] = &share{}
@@ -175,31 +178,30 @@ func (d *draft) readLemonTests(file string, task lemonTask) {
 	var scores []float64
 	independent := true
 	for i, c := range task.TestCases {
-		own := limits{scaled(&d.folder, "timeLimit", c.TimeLimit, millisecond), scaled(&d.folder, "memoryLimit", c.MemoryLimit, text.MiB)}
+		own := r.limitsIn(c.TimeLimit, c.MemoryLimit, text.MiB)
 		s, answers := shares[i], c.OutputFiles
 		for _, input := range c.InputFiles {
 			if written, dependency := strings.CutSuffix(input, "_lemon_SUbtaskDEPENDENCE_fLAg"); dependency {
 				if n, _ := strconv.Atoi(written); 1 <= n && n <= len(shares) {
-					s.needs, d.LenientNeeds = append(s.needs, shares[n-1]), d.Checker != nil
+					s.needs, r.LenientNeeds = append(s.needs, shares[n-1]), r.Checker != nil
 				} else {
-					d.failf("%s: %s depends on test %s, which it does not have", file, d.name, written).
+					r.failf("%s: %s depends on test %s, which it does not have", file, r.name, written).
 						WithHint("mend it in LemonLime")
 				}
 			} else if len(answers) == 0 {
-				d.failf("%s has no answer", input).WithHint("mend it in LemonLime")
+				r.failf("%s has no answer", input).WithHint("mend it in LemonLime")
 			} else {
-				input = within("data", input)
+				t := pair(within("data", input), within("data", answers[0]))
 				// What a checker gives depends on the test's score, so each entry needs its own test.
-				t := test{name: stem(path.Base(input)), input: input, answer: within("data", answers[0])}
-				t.limits, t.distinct = own, d.Checker != nil
-				s.tests, answers = append(s.tests, d.add(t)), answers[1:]
+				t.limits, t.distinct = own, r.Checker != nil
+				s.tests, answers = append(s.tests, r.add(t)), answers[1:]
 			}
 		}
 		s.score, scores = c.FullScore, append(scores, c.FullScore)
 		independent = independent && len(s.tests) == 1 && len(s.needs) == 0
 	}
-	if independent && len(d.tests) == len(shares) {
-		shares = separately(d.tests, scores)
+	if independent && len(r.tests) == len(shares) {
+		shares = separately(r.tests, scores)
 	}
-	d.score(shares)
+	r.score(shares)
 }

@@ -83,14 +83,16 @@ func (r *Rules) Language(l language.Language) (_ *language.Language, note string
 	if configuration == lemonDisabled {
 		return nil, ""
 	}
-	if l.Exam = c.memory; l.TimeFactor == 1 {
+	l.Exam = c.memory
+	if l.TimeFactor == 1 {
 		l.TimeFactor = c.timeFactor
 	}
 	if !c.memory.Static { // the others have no flags
 		return &l, ""
 	}
 	flags, rest := c.flags(configuration)
-	if l.Flags = flags + " " + l.Flags; rest != "" {
+	l.Flags = flags + " " + l.Flags
+	if rest != "" {
 		note = fmt.Sprintf("%s's configuration %q is not one of LemonLime's own, so it is taken as %s",
 			c.name, configuration, flags)
 	}

@@ -17,33 +17,31 @@ type LuoguCase struct {
 	Other        otherKeys `yaml:",inline"`
 }
 
-// readLuogu has to tell how a subtask adds up, which Luogu keeps outside the
+// readLuogu reads the data in dir. It has to tell how a subtask adds up, which Luogu keeps outside the
 // file. Authors who score it by its worst test give each test the whole
 // subtask's score, so that the scores come to 100 only when counted that way.
-func (d *draft) readLuogu(dir, file string) {
+func (r *reader) readLuogu(dir, file string) {
 	var config map[string]LuoguCase
-	decodeYAML(&d.folder, file, &config)
-	d.adoptChecker(d.besideTests(dir))
-	var (
-		tests   []*test
-		given   []*float64
-		members = map[int][]int{}
-	)
-	for i, t := range d.pairs(dir) {
+	decodeYAML(r.folder, file, &config)
+	r.adoptChecker(r.besideTests(dir))
+	var tests []*test
+	var given []*float64
+	members := map[int][]int{}
+	for i, t := range r.pairs(dir) {
 		input, answer := strings.TrimPrefix(t.input, dir+"/"), strings.TrimPrefix(t.answer, dir+"/")
 		c, listed := config[input]
 		if !listed {
 			c = config[answer]
 		}
-		d.refuseKeys(file, c.Other, "isPretest")
+		r.refuseKeys(file, c.Other, "isPretest")
 		delete(config, input)
 		delete(config, answer)
-		t.distinct = true
-		t.limits = limits{scaled(&d.folder, "timeLimit", float64(c.Milliseconds), millisecond), scaled(&d.folder, "memoryLimit", float64(c.KiB), text.KiB)}
-		tests, given, members[c.Subtask] = append(tests, d.add(t)), append(given, c.Score), append(members[c.Subtask], i)
+		t.distinct, t.limits = true, r.limitsIn(float64(c.Milliseconds), float64(c.KiB), text.KiB)
+		tests, given = append(tests, r.add(t)), append(given, c.Score)
+		members[c.Subtask] = append(members[c.Subtask], i)
 	}
 	if len(config) > 0 {
-		d.failf("%s lists %s, which is not a test's file", file, slices.Min(slices.Collect(maps.Keys(config)))).
+		r.failf("%s lists %s, which is not a test's file", file, slices.Min(slices.Collect(maps.Keys(config)))).
 			WithHint("add the test, or remove the entry")
 	}
 	scores := fill(given, 100)
@@ -56,14 +54,17 @@ func (d *draft) readLuogu(dir, file string) {
 		for _, i := range members[id] {
 			own, ownScores = append(own, tests[i]), append(ownScores, scores[i])
 		}
-		bundled, added = append(bundled, &share{score: ownScores[0], tests: own}), append(added, separately(own, ownScores)...)
+		bundled = append(bundled, &share{score: ownScores[0], tests: own})
+		added = append(added, separately(own, ownScores)...)
 		bundledTotal, even = bundledTotal+ownScores[0], even && slices.Min(ownScores) == slices.Max(ownScores)
 	}
 	if even && bundledTotal == 100 {
-		d.score(bundled)
+		r.score(bundled)
 		return
 	}
-	if d.score(added); len(members) > 1 {
-		d.Package.Notes = append(d.Package.Notes, "Luogu's data does not say how a subtask adds up, so each test has its own score")
+	r.score(added)
+	if len(members) > 1 {
+		r.Package.Notes = append(r.Package.Notes,
+			"Luogu's data does not say how a subtask adds up, so each test has its own score")
 	}
 }

@@ -12,54 +12,55 @@ import (
 )
 
 // readPlain reads a folder that has tests and no settings. Each test has an equal share.
-func (d *draft) readPlain() {
-	others := d.besideTests(".")
+func readPlain(r *reader) {
+	others := r.besideTests(".")
 	for _, file := range others {
 		if isMark(strings.ToLower(path.Base(file))) {
 			first, _, _ := strings.Cut(file, "/")
-			d.failf("it holds problems, and is not one: see %s", file).
+			r.failf("it holds problems, and is not one: see %s", file).
 				WithHint("name one of them, by adding :%s", first)
 		}
 	}
-	if d.has(".timelimit") {
-		d.TimeLimit = scaled(&d.folder, ".timelimit", d.number(".timelimit", string(d.read(".timelimit"))), second)
+	if r.has(".timelimit") {
+		r.TimeLimit = scaled(r.folder, ".timelimit", r.number(".timelimit", string(r.read(".timelimit"))), second)
 	}
-	d.refuseSettings(others)
-	d.adoptChecker(others)
-	d.plainStatements()
-	pairs := d.pairs(".")
+	r.refuseSettings(others)
+	r.adoptChecker(others)
+	r.plainStatements()
+	pairs := r.pairs(".")
 	prefix := regexp.MustCompile(`(?i)^((sample|example)(s?[-_ ./]+|s$)?)+`)
 	isSample := func(t test) bool { return prefix.MatchString(t.name) }
 	onlySamples := !slices.ContainsFunc(pairs, func(t test) bool { return !isSample(t) })
 	var scored []*test
 	for _, t := range pairs {
-		if t.distinct = true; isSample(t) && !onlySamples {
+		t.distinct = true
+		if isSample(t) && !onlySamples {
 			t.sample, t.name = true, cmp.Or(prefix.ReplaceAllString(t.name, ""), "1")
-			d.add(t)
+			r.add(t)
 		} else {
-			scored = append(scored, d.add(t))
+			scored = append(scored, r.add(t))
 		}
 	}
-	d.score(evenly(scored, 100))
+	r.score(evenly(scored, 100))
 }
 
-func (d *draft) plainStatements() {
+func (r *reader) plainStatements() {
 	var statements []document
-	for _, file := range d.list(".") {
-		if name := strings.ToLower(stem(file)); (name == "statement" || name == "problem") && !d.isDir(file) {
+	for _, file := range r.list(".") {
+		if name := strings.ToLower(stem(file)); (name == "statement" || name == "problem") && !r.isDir(file) {
 			statements = append(statements, document{file: file})
 		}
 	}
-	d.documents("statement", statements, d.link)
+	r.documents("statement", statements, r.link)
 }
 
 // pairs finds the tests beneath dir, in natural order.
-func (d *draft) pairs(dir string) (tests []test) {
+func (r *reader) pairs(dir string) (tests []test) {
 	inputs, answers, names := map[string]string{}, map[string]string{}, map[string]string{}
-	files, classify := d.walk(dir), classifier()
+	files, classify := r.walk(dir), classifier()
 	for _, file := range files {
 		name, role := classify(strings.TrimPrefix(file, dir+"/"))
-		if role == "" && d.has(file+".a") {
+		if role == "" && r.has(file+".a") {
 			name, role = strings.TrimPrefix(file, dir+"/"), "in"
 		}
 		kind, key := answers, strings.ToLower(name)
@@ -73,18 +74,18 @@ func (d *draft) pairs(dir string) (tests []test) {
 		case other == "", strings.EqualFold(other, stem(file)+".out") && role == "ans":
 			kind[key] = file
 		case !strings.EqualFold(other, stem(file)+".ans") || role != "out":
-			d.failf("%s and %s are for the same test", other, file).WithHint("remove one of them")
+			r.failf("%s and %s are for the same test", other, file).WithHint("remove one of them")
 		}
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(inputs), problem.NaturalOrder) {
 		if answers[key] == "" {
-			d.failf("%s has no answer", inputs[key]).WithHint("add it, named like the input with out or ans for in")
+			r.failf("%s has no answer", inputs[key]).WithHint("add it, named like the input with out or ans for in")
 		}
 		tests = append(tests, test{name: cmp.Or(names[key], "1"), input: inputs[key], answer: answers[key]})
 	}
 	for _, key := range slices.Sorted(maps.Keys(answers)) {
 		if name := path.Base(answers[key]); inputs[key] == "" && name != "a.out" {
-			d.failf("%s has no input", answers[key]).WithHint("add it, or remove this file")
+			r.failf("%s has no input", answers[key]).WithHint("add it, or remove this file")
 		}
 	}
 	return tests

@@ -40,9 +40,9 @@ type polygonProblem struct {
 	} `xml:"files>resources>file"`
 	Attachments []polygonSource `xml:"files>attachments>file"`
 	Executables []polygonSource `xml:"files>executables>executable>source"`
-	Checker     *polygonReferee `xml:"assets>checker"`
-	Interactor  *polygonReferee `xml:"assets>interactor"`
-	Scorer      *polygonReferee `xml:"assets>scorer"`
+	Checker     *polygonChecker `xml:"assets>checker"`
+	Interactor  *polygonChecker `xml:"assets>interactor"`
+	Scorer      *polygonChecker `xml:"assets>scorer"`
 	Validators  []polygonSource `xml:"assets>validators>validator>source"`
 	Solutions   []struct {
 		Tag    string        `xml:"tag,attr"`
@@ -57,7 +57,7 @@ type polygonSource struct {
 
 func (s polygonSource) file() string { return within(".", s.Path) }
 
-type polygonReferee struct {
+type polygonChecker struct {
 	Name   string        `xml:"name,attr"`
 	Type   string        `xml:"type,attr"`
 	Source polygonSource `xml:"source"`
@@ -77,7 +77,7 @@ type polygonTestset struct {
 		Group    string  `xml:"group,attr"`
 		Points   float64 `xml:"points,attr"`
 	} `xml:"tests>test"`
-	Groups []polygonGroup `xml:"groups>group"`
+	Groups []*polygonGroup `xml:"groups>group"`
 }
 
 type polygonGroup struct {
@@ -93,9 +93,9 @@ type polygonGroup struct {
 	scores  []float64
 }
 
-// A polygon is a draft of a Polygon package.
-type polygon struct {
-	*draft
+// A polygonReader reads a Polygon package.
+type polygonReader struct {
+	*reader
 	xml polygonProblem
 }
 
@@ -104,28 +104,28 @@ const (
 	mainTestset = "tests"
 )
 
-func (d *draft) readPolygon() {
-	r := &polygon{draft: d}
-	decode(&d.folder, polygonFile, func(data []byte, into any) error {
-		decoder := xml.NewDecoder(bytes.NewReader(data))
-		decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-		return decoder.Decode(into)
-	}, &r.xml)
+func isPolygon(f *folder) bool { return f.has(polygonFile) }
+
+func readPolygon(base *reader) {
+	r := &polygonReader{reader: base}
+	decoder := xml.NewDecoder(bytes.NewReader(r.read(polygonFile)))
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	r.checkSyntax(polygonFile, decoder.Decode(&r.xml))
 	judging := r.xml.Judging
 	i := slices.IndexFunc(judging.Testsets, func(s polygonTestset) bool { return s.Name == mainTestset })
 	if i < 0 {
-		d.failf("%s has no testset called tests", polygonFile).WithHint("is it a package from Polygon?")
+		r.failf("%s has no testset called tests", polygonFile).WithHint("is it a package from Polygon?")
 		return
 	} else if judging.RunCount > 1 {
-		d.refuse(polygonFile, "running a solution twice")
+		r.refuse(polygonFile, "running a solution twice")
 	}
 	given := r.limits(judging.Testsets[i])
-	d.TimeLimit, d.MemoryLimit = given.time, given.memory
+	r.TimeLimit, r.MemoryLimit = given.time, given.memory
 	if judging.InputFile != "stdin" {
-		d.InputFile = judging.InputFile
+		r.InputFile = judging.InputFile
 	}
 	if judging.OutputFile != "stdout" {
-		d.OutputFile = judging.OutputFile
+		r.OutputFile = judging.OutputFile
 	}
 	r.readPrograms()
 	var groups []*polygonGroup
@@ -134,10 +134,15 @@ func (d *draft) readPolygon() {
 	}
 	r.readScores(groups)
 	r.readPoints()
+	r.readValidators(groups)
+	r.readStatements()
+}
+
+func (r *polygonReader) readValidators(groups []*polygonGroup) {
 	for _, validator := range r.xml.Validators {
-		program := d.program(validator.file())
-		if len(groups) == 1 && groups[0].Name == "" && d.Validator == "" {
-			d.Validator = program
+		program := r.program(validator.file())
+		if len(groups) == 1 && groups[0].Name == "" && r.Validator == "" {
+			r.Validator = program
 			continue
 		}
 		for _, g := range groups {
@@ -145,21 +150,21 @@ func (d *draft) readPolygon() {
 			if g.Name != "" {
 				args = append(args, "--group", g.Name)
 			}
-			d.Validators = append(d.Validators, problem.Validation{Program: program, Args: args, Tests: d.patterns(g.tests)})
+			call := problem.Validation{Program: program, Args: args, Tests: r.patterns(g.tests)}
+			r.Validators = append(r.Validators, call)
 		}
 	}
-	r.readStatements()
 }
 
-func (r *polygon) limits(set polygonTestset) limits {
+func (r *polygonReader) limits(set polygonTestset) limits {
 	return limits{
-		scaled(&r.folder, "time-limit", set.Time, millisecond),
-		scaled(&r.folder, "memory-limit", set.Memory, text.Size(1)),
+		scaled(r.folder, "time-limit", set.Time, millisecond),
+		scaled(r.folder, "memory-limit", set.Memory, text.Size(1)),
 	}
 }
 
-// referee returns nil where the package has none.
-func (r *polygon) referee(role string, listed *polygonReferee) *problem.Checker {
+// checker returns the checker or the interactor, or nil where the package has none.
+func (r *polygonReader) checker(role string, listed *polygonChecker) *problem.Checker {
 	switch {
 	case listed == nil:
 	case listed.Type != "" && listed.Type != "testlib":
@@ -174,7 +179,7 @@ func (r *polygon) referee(role string, listed *polygonReferee) *problem.Checker 
 	return nil
 }
 
-func (r *polygon) readPrograms() {
+func (r *polygonReader) readPrograms() {
 	for _, resource := range r.xml.Resources {
 		if resource.ForTypes != "" {
 			r.refuse(resource.Path, "a grader that the solution is linked with")
@@ -182,7 +187,7 @@ func (r *polygon) readPrograms() {
 			r.link(path.Base(resource.file()), resource.file())
 		}
 	}
-	r.Checker, r.Interactor = r.referee("checker", r.xml.Checker), r.referee("interactor", r.xml.Interactor)
+	r.Checker, r.Interactor = r.checker("checker", r.xml.Checker), r.checker("interactor", r.xml.Interactor)
 	if r.xml.Checker == nil {
 		r.Compare = compare.Tokens
 	}
@@ -191,7 +196,8 @@ func (r *polygon) readPrograms() {
 	}
 	for _, s := range r.xml.Solutions {
 		label := map[string]string{
-			"main": "AC", "accepted": "AC", "rejected": "FAIL", "failed": "RE", "wrong-answer": "WA", "presentation-error": "WA",
+			"main": "AC", "accepted": "AC", "rejected": "FAIL", "failed": "RE",
+			"wrong-answer": "WA", "presentation-error": "WA",
 			"time-limit-exceeded": "TLE", "time-limit-exceeded-or-accepted": "TLE-AC",
 			"memory-limit-exceeded": "MLE", "time-limit-exceeded-or-memory-limit-exceeded": "TLE-MLE",
 		}[s.Tag]
@@ -202,14 +208,15 @@ func (r *polygon) readPrograms() {
 			name = stem(name) + ".py2"
 		}
 		native := r.solutionPath(label, name)
-		if r.link(native, s.Source.file()); s.Tag == "main" {
+		r.link(native, s.Source.file())
+		if s.Tag == "main" {
 			r.Reference = native
 		}
 	}
 }
 
 // readTests returns the groups, of which one with no name has the tests that are in no other.
-func (r *polygon) readTests(set polygonTestset) (groups []*polygonGroup) {
+func (r *polygonReader) readTests(set polygonTestset) (groups []*polygonGroup) {
 	if set.Count > len(set.Tests) {
 		r.failf("%s: the testset %s has %d tests, and lists %d", polygonFile, set.Name, set.Count, len(set.Tests)).
 			WithHint("download the package again")
@@ -228,7 +235,8 @@ func (r *polygon) readTests(set polygonTestset) (groups []*polygonGroup) {
 			name: fmt.Sprintf("%02d", i+1), sample: listed.Sample && r.Interactor == nil, distinct: true,
 			input: within(".", fmt.Sprintf(set.Inputs, i+1)), answer: within(".", fmt.Sprintf(set.Answers, i+1)),
 		}
-		if t.limits = r.limits(set); set.Name != mainTestset {
+		t.limits = r.limits(set)
+		if set.Name != mainTestset {
 			t.name, t.sample = set.Name+"/"+t.name, false
 		}
 		generated := !r.has(t.input) && listed.Command != ""
@@ -244,14 +252,15 @@ func (r *polygon) readTests(set polygonTestset) (groups []*polygonGroup) {
 			r.script(t.name, listed.Command)
 			added = r.register(&test{name: t.name, limits: t.limits})
 		}
-		at := slices.IndexFunc(groups, func(g *polygonGroup) bool { return g.Name == listed.Group })
+		named := func(g *polygonGroup) bool { return g.Name == listed.Group }
+		at := slices.IndexFunc(groups, named)
 		if at < 0 {
-			g := polygonGroup{Name: listed.Group}
-			if described := slices.IndexFunc(set.Groups, func(g polygonGroup) bool { return g.Name == listed.Group }); described >= 0 {
+			g := &polygonGroup{Name: listed.Group}
+			if described := slices.IndexFunc(set.Groups, named); described >= 0 {
 				g = set.Groups[described]
 			}
 			g.testset = set.Name
-			at, groups = len(groups), append(groups, &g)
+			at, groups = len(groups), append(groups, g)
 		}
 		if r.err != nil {
 			return nil
@@ -264,20 +273,22 @@ func (r *polygon) readTests(set polygonTestset) (groups []*polygonGroup) {
 	return groups
 }
 
-func (r *polygon) script(name, command string) {
+func (r *polygonReader) script(name, command string) {
 	args := strings.Fields(command)
-	i := slices.IndexFunc(r.xml.Executables, func(s polygonSource) bool { return len(args) > 0 && stem(path.Base(s.file())) == stem(args[0]) })
+	called := func(s polygonSource) bool { return len(args) > 0 && stem(path.Base(s.file())) == stem(args[0]) }
+	i := slices.IndexFunc(r.xml.Executables, called)
 	if i < 0 {
 		r.failf("test %s is made by %q, which is not among the executables", name, command).
 			WithHint("download the full package")
 	} else if strings.ContainsAny(command, `"'`) {
 		r.refuse(polygonFile, "quotes in the command %s; download the full package", command)
 	} else {
-		r.Script = append(r.Script, problem.ScriptLine{Test: name, Program: r.program(r.xml.Executables[i].file()), Args: args[1:]})
+		program := r.program(r.xml.Executables[i].file())
+		r.Script = append(r.Script, problem.ScriptLine{Test: name, Program: program, Args: args[1:]})
 	}
 }
 
-func (r *polygon) readScores(groups []*polygonGroup) {
+func (r *polygonReader) readScores(groups []*polygonGroup) {
 	if !slices.ContainsFunc(groups, (*polygonGroup).hasPoints) {
 		return
 	}
@@ -303,26 +314,27 @@ func (r *polygon) readScores(groups []*polygonGroup) {
 	r.score(all)
 }
 
-// readPoints settles what a referee's points mean. Where they are percentages,
+// readPoints settles what a checker's points mean. Where they are percentages,
 // Polygon also caps a group by those it depends on, which no subtask can say.
-func (r *polygon) readPoints() {
+func (r *polygonReader) readPoints() {
 	dependent := slices.ContainsFunc(r.Subtasks, func(s problem.Subtask) bool { return len(s.Needs) > 0 })
-	for _, referee := range []*problem.Checker{r.Checker, r.Interactor} {
-		if !r.givesPoints(referee) {
+	for _, checker := range []*problem.Checker{r.Checker, r.Interactor} {
+		if !r.givesPoints(checker) {
 			continue
 		}
-		if file := r.native.sources[referee.Program]; !r.xml.Judging.Percent {
+		file := r.native.sources[checker.Program]
+		if !r.xml.Judging.Percent {
 			r.refuse(file, "points from a checker that are not percentages")
 		} else if dependent {
 			r.refuse(file, "points from a checker, where groups depend on each other")
 		}
-		referee.Points = problem.Percent
+		checker.Points = problem.Percent
 	}
 }
 
 func (g *polygonGroup) hasPoints() bool { return g.Points+total(g.scores) > 0 }
 
-func (r *polygon) readStatements() {
+func (r *polygonReader) readStatements() {
 	if strings.Contains(r.name, "$") && regexp.MustCompile(`^[\w-]+$`).MatchString(r.xml.ShortName) {
 		r.name = r.xml.ShortName // it was downloaded as NAME-7$linux.zip
 	}
@@ -337,16 +349,19 @@ func (r *polygon) readStatements() {
 		if !r.has(file) {
 			continue
 		}
-		code := map[string]string{"english": "en", "chinese": "zh", "russian": "ru", "spanish": "es", "portuguese": "pt", "french": "fr", "german": "de", "japanese": "ja"}
+		code := map[string]string{
+			"english": "en", "chinese": "zh", "russian": "ru", "spanish": "es",
+			"portuguese": "pt", "french": "fr", "german": "de", "japanese": "ja",
+		}
 		statements = append(statements, document{cmp.Or(code[s.Language], s.Language), file})
 		for _, beside := range r.list(path.Dir(file)) {
 			if problem.IsPicture(beside) || path.Ext(beside) == ".css" {
-				r.link(path.Join(problem.AttachmentsDir, path.Base(beside)), beside)
+				r.attach(path.Base(beside), beside)
 			}
 		}
 	}
 	r.documents("statement", statements, r.link)
 	for _, attachment := range r.xml.Attachments {
-		r.link(path.Join(problem.AttachmentsDir, path.Base(attachment.file())), attachment.file())
+		r.attach(path.Base(attachment.file()), attachment.file())
 	}
 }

@@ -23,22 +23,29 @@ type test struct {
 	infos [2]fs.FileInfo
 }
 
+// pair returns a test that is named for its input.
+func pair(input, answer string) test {
+	return test{name: stem(path.Base(input)), input: input, answer: answer}
+}
+
 // add returns the test as the problem has it. Where several groups list or
 // link to the same files, they share one test, which is then run once.
-func (d *draft) add(t test) *test {
-	if t.infos[0] = d.stat(t.input); t.answer != "" {
-		t.infos[1] = d.stat(t.answer)
+func (r *reader) add(t test) *test {
+	t.infos[0] = r.stat(t.input)
+	if t.answer != "" {
+		t.infos[1] = r.stat(t.answer)
 	}
-	if d.err != nil {
+	if r.err != nil {
 		return &t
 	}
 	key := [2]int64{t.infos[0].Size(), t.infos[0].ModTime().UnixNano()}
-	if i := slices.IndexFunc(d.bySize[key], func(other *test) bool {
-		return other.limits == t.limits && os.SameFile(other.infos[0], t.infos[0]) && os.SameFile(other.infos[1], t.infos[1])
-	}); i >= 0 && !t.distinct {
-		return d.bySize[key][i]
+	for _, other := range r.byStamp[key] {
+		sameFiles := os.SameFile(other.infos[0], t.infos[0]) && os.SameFile(other.infos[1], t.infos[1])
+		if sameFiles && other.limits == t.limits && !t.distinct {
+			return other
+		}
 	}
-	d.bySize[key] = append(d.bySize[key], &t)
+	r.byStamp[key] = append(r.byStamp[key], &t)
 
 	dir, prefix := "tests/", ""
 	if t.sample {
@@ -47,19 +54,21 @@ func (d *draft) add(t test) *test {
 	// A name that begins with a dot would hide the test.
 	wanted := strings.ReplaceAll("/"+t.name, "/.", "/_")[1:]
 	name := wanted
-	for n := 2; d.names[strings.ToLower(prefix+name)]; n++ {
+	for n := 2; r.names[strings.ToLower(prefix+name)]; n++ {
 		name = fmt.Sprint(wanted, "~", n)
 	}
-	if d.link(dir+name+".in", t.input); t.answer != "" {
-		d.link(dir+name+".ans", t.answer)
+	r.link(dir+name+".in", t.input)
+	if t.answer != "" {
+		r.link(dir+name+".ans", t.answer)
 	}
 	t.name = prefix + name
-	return d.register(&t)
+	return r.register(&t)
 }
 
-func (d *draft) register(t *test) *test {
-	if d.names[strings.ToLower(t.name)], d.tests = true, append(d.tests, t); len(d.tests) > maxTests {
-		d.failf("it has more than %d tests", maxTests)
+func (r *reader) register(t *test) *test {
+	r.names[strings.ToLower(t.name)], r.tests = true, append(r.tests, t)
+	if len(r.tests) > maxTests {
+		r.failf("it has more than %d tests", maxTests)
 	}
 	return t
 }
@@ -67,7 +76,7 @@ func (d *draft) register(t *test) *test {
 const maxTests = 20_000
 
 // patterns choose exactly these tests, by their folder where that is the same thing.
-func (d *draft) patterns(tests []*test) (patterns problem.Patterns) {
+func (r *reader) patterns(tests []*test) (patterns problem.Patterns) {
 	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace
 	if len(tests) == 1 {
 		return problem.Patterns{escape(tests[0].name)}
@@ -76,13 +85,13 @@ func (d *draft) patterns(tests []*test) (patterns problem.Patterns) {
 	for _, t := range tests {
 		chosen[t] = true
 	}
-	if len(chosen) == len(d.tests) {
+	if len(chosen) == len(r.tests) {
 		return nil
 	}
-	for _, t := range d.tests {
+	for _, t := range r.tests {
 		partly[path.Dir(t.name)] = partly[path.Dir(t.name)] || !chosen[t]
 	}
-	for _, t := range d.tests {
+	for _, t := range r.tests {
 		if dir := path.Dir(t.name); chosen[t] && (partly[dir] || dir == ".") {
 			patterns = append(patterns, escape(t.name))
 		} else if chosen[t] {
@@ -110,7 +119,8 @@ func separately(tests []*test, scores []float64) (shares []*share) {
 			end++
 		}
 		end = max(end, start+1)
-		shares = append(shares, &share{score: total(scores[start:end]), tests: tests[start:end], each: score > 0 && end-start > 1})
+		each := score > 0 && end-start > 1
+		shares = append(shares, &share{score: total(scores[start:end]), tests: tests[start:end], each: each})
 	}
 	return shares
 }
@@ -136,33 +146,33 @@ func require(shares, needed []*share) {
 }
 
 // score makes the subtasks, each after those that it needs. All the tests must have been added.
-func (d *draft) score(shares []*share) {
+func (r *reader) score(shares []*share) {
 	numbers := map[*share]int{}
 	var number func(s *share) int
 	number = func(s *share) int {
-		if n, met := numbers[s]; met || d.err != nil {
+		if n, met := numbers[s]; met || r.err != nil {
 			if n == 0 {
-				d.failf("its groups of tests depend on each other in a circle").
+				r.failf("its groups of tests depend on each other in a circle").
 					WithHint("remove one of the dependencies")
 			}
 			return n
 		}
 		numbers[s] = 0
 		if len(s.tests) == 0 {
-			d.failf("one of its groups has no tests").WithHint("add the tests, or remove the group")
+			r.failf("one of its groups has no tests").WithHint("add the tests, or remove the group")
 		}
-		subtask := problem.Subtask{Score: s.score, Tests: d.patterns(s.tests)}
+		subtask := problem.Subtask{Score: s.score, Tests: r.patterns(s.tests)}
 		if s.each {
 			subtask.Scoring = problem.Each
 			if subtask.Tests == nil && len(shares) > 1 { // unless it names them, it gives up the tests that others have
-				subtask.Tests = slices.Concat(d.patterns(s.tests[:1]), d.patterns(s.tests[1:]))
+				subtask.Tests = slices.Concat(r.patterns(s.tests[:1]), r.patterns(s.tests[1:]))
 			}
 		}
 		for _, needed := range s.needs {
 			subtask.Needs = append(subtask.Needs, number(needed))
 		}
-		d.Subtasks = append(d.Subtasks, subtask)
-		numbers[s] = len(d.Subtasks)
+		r.Subtasks = append(r.Subtasks, subtask)
+		numbers[s] = len(r.Subtasks)
 		return numbers[s]
 	}
 	for _, s := range shares {

@@ -16,16 +16,16 @@ import (
 	"grader/judge/text"
 )
 
-// A place is a folder, or an unpacked zip, out of which no link is followed.
+// A packageFS is a folder, or an unpacked zip, out of which no link is followed.
 // It shows every name in UTF-8, since unzip leaves those from Windows in GBK.
-type place struct {
+type packageFS struct {
 	root  *os.Root
 	dir   string       // the part of root that it shows
 	path  string       // of what the user named
 	entry *cache.Entry // held so that the cache keeps an unpacked zip
 }
 
-func openPlace(ctx context.Context, name string, store cache.Cache) (p place, err error) {
+func openPackage(ctx context.Context, name string, store cache.Cache) (p packageFS, err error) {
 	if p.path, err = filepath.Abs(name); err != nil {
 		return p, err
 	}
@@ -43,7 +43,7 @@ func openPlace(ctx context.Context, name string, store cache.Cache) (p place, er
 }
 
 // stored is the path in root of the file that is shown under a name.
-func (p place) stored(name string) (string, error) {
+func (p packageFS) stored(name string) (string, error) {
 	if !fs.ValidPath(name) {
 		return "", &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
 	}
@@ -59,12 +59,12 @@ func (p place) stored(name string) (string, error) {
 	return stored, nil
 }
 
-func (p place) exists(stored string) bool {
+func (p packageFS) exists(stored string) bool {
 	_, err := p.root.Lstat(stored)
 	return err == nil
 }
 
-func (p place) Open(name string) (fs.File, error) {
+func (p packageFS) Open(name string) (fs.File, error) {
 	stored, err := p.stored(name)
 	if err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ func (p place) Open(name string) (fs.File, error) {
 }
 
 // Stat looks at a file without opening it, which for a named pipe would never end.
-func (p place) Stat(name string) (fs.FileInfo, error) {
+func (p packageFS) Stat(name string) (fs.FileInfo, error) {
 	stored, err := p.stored(name)
 	if err != nil {
 		return nil, err
@@ -81,13 +81,13 @@ func (p place) Stat(name string) (fs.FileInfo, error) {
 	return p.root.Stat(stored)
 }
 
-func (p place) Sub(dir string) (fs.FS, error) {
+func (p packageFS) Sub(dir string) (fs.FS, error) {
 	stored, err := p.stored(dir)
 	p.dir = stored
 	return p, err
 }
 
-func (p place) ReadDir(name string) ([]fs.DirEntry, error) {
+func (p packageFS) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(struct{ fs.FS }{p}, name) // as Open gives them
 	var names []string
 	for _, entry := range entries {
