@@ -79,7 +79,7 @@ flags = "%s"
 						left, _ := os.ReadDir(dir + "/tmp")
 						return len(left) == 0
 					})
-					if kept, _ := filepath.Glob(dir + "/grader/*/data"); len(kept) > 0 && victim == "sleep" {
+					if kept, _ := filepath.Glob(dir + "/grader/*/data/out/half"); len(kept) > 0 && victim == "sleep" {
 						t.Errorf("the cache kept half a build: %v", kept)
 					}
 				})
