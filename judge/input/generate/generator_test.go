@@ -69,9 +69,9 @@ func TestRecipes(t *testing.T) {
 	if err != nil || !slices.Equal(g.Recipes(), []string{"squares"}) {
 		t.Fatalf("got %v, want the impossible recipe left out", err)
 	}
-	if c,
-		_ := g.Case(1, 1, 1); slices.ContainsFunc(strings.Fields(c.String())[1:],
-		func(a string) bool { return a != "1000000" && a != "1002001" }) {
+	c, _ := g.Case(1, 1, 1)
+	notSquare := func(a string) bool { return a != "1000000" && a != "1002001" }
+	if slices.ContainsFunc(strings.Fields(c.String())[1:], notSquare) {
 		t.Errorf("%q is not from the recipe", c)
 	}
 	for want, recipe := range map[string]generate.Recipe{
@@ -109,9 +109,8 @@ func TestSubtasksReachTheirOwnBounds(t *testing.T) {
 			for _, test := range g.Suite(seed) {
 				coverage.Add(made(t, test))
 			}
-			if got, want := coverage.Unreached(),
-				[]string{"n <= 350", "m <= 120", "max_count(card) <= 40"}; !slices.Equal(got, want) ||
-				coverage.Missed() != nil {
+			want := []string{"n <= 350", "m <= 120", "max_count(card) <= 40"}
+			if got := coverage.Unreached(); !slices.Equal(got, want) || coverage.Missed() != nil {
 				t.Fatalf("%q, seed %d: never reached %q, missed %q", where, seed, got, coverage.Missed())
 			}
 		}

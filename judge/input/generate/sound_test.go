@@ -13,7 +13,7 @@ import (
 )
 
 // Inputs made blindly and found legal by the validator test the planner from
-// outside: no lemma or span may rule one out.
+// outside: no lemma or interval may rule one out.
 func TestPlanningLosesNoLegalInput(t *testing.T) {
 	pool := []string{
 		"k <= n", "n < k", "k == n + 1", "n * k <= 4", "n + k >= 3", "k % 2 == 1", "2 * k >= n + 1", "k^2 <= n",

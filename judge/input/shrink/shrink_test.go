@@ -97,9 +97,8 @@ func TestShrunkCasesAreLegalAndStillFail(t *testing.T) {
 	}
 	rapid.Check(t, func(r *rapid.T) {
 		g := all[rapid.IntRange(0, len(all)-1).Draw(r, "format")].Generator(t)
-		c,
-			_ := g.Case(rapid.Uint64().Draw(r, "seed"), rapid.Uint64().Draw(r, "index"),
-			rapid.Float64Range(0, 0.25).Draw(r, "size"))
+		seed, index := rapid.Uint64().Draw(r, "seed"), rapid.Uint64().Draw(r, "index")
+		c, _ := g.Case(seed, index, rapid.Float64Range(0, 0.25).Draw(r, "size"))
 		fails, budget := erratic(c, rapid.Uint32Range(1, 6).Draw(r, "rarity")), rapid.IntRange(0, 100).Draw(r, "budget")
 		first, _ := shrunk(r, g, c, budget, fails)
 		if second, _ := shrunk(r, g, c, budget, fails); first.String() != second.String() {
@@ -200,9 +199,8 @@ func TestLargeCaseNeedsFewCalls(t *testing.T) {
 func TestStopping(t *testing.T) {
 	g := parse(t, "n; a[n]", "1 <= n <= 9", "0 <= a <= 9")
 	c, broken := read(t, g, "8\n1 2 3 4 5 6 7 8"), errors.New("broken")
-	if _,
-		err := shrink.Shrink(context.Background(), g, c, 99,
-		func([]byte) (bool, error) { return false, broken }); err != broken {
+	cannotRun := func([]byte) (bool, error) { return false, broken }
+	if _, err := shrink.Shrink(context.Background(), g, c, 99, cannotRun); err != broken {
 		t.Errorf("got the error %v, want that of fails", err)
 	}
 
