@@ -56,11 +56,8 @@ func (c *Case) appendLines(dst []byte, lines []line, row int) []byte {
 			}
 			dst = append(append(dst, strings.Join(l.until, " ")...), ' ')
 		case l.tag != nil:
-			for _, a := range l.alternatives {
-				if a.value == c.table.Columns[l.tag.ID][row] {
-					dst = c.appendFields(append(append(dst, a.word...), ' '), a.fields, c.table.Starts[a.dim.ID][row])
-				}
-			}
+			a := &l.alternatives[slices.Index(l.tag.Tags, c.table.Columns[l.tag.ID][row])]
+			dst = c.appendFields(append(append(dst, a.word...), ' '), a.fields, c.table.Starts[a.dim.ID][row])
 		default:
 			dst = c.appendFields(dst, l.fields, row)
 		}

@@ -116,24 +116,18 @@ func (d *Description) explain(env *expr.Env, rule expr.Rule) brokenRule {
 	visit(rule.Node)
 	if total != nil && b.v == nil {
 		from, _ := env.Span(total.Over, total.Dim, env.At[total.Dim.ID])
-		structural := total == rule.Node && total.Structure != nil
-		if structural && env.Culprit >= 0 {
-			from = env.Culprit
+		defect := expr.Defect{Row: -1}
+		if total == rule.Node && total.Structure != nil {
+			defect, fault = env.Defect, env.Defect.Reason
 		}
-		for _, arg := range total.Args {
-			for _, v := range arg.Vars() {
-				if v.Dim != total.Over || from >= len(env.Columns[v.ID]) {
-					continue
-				}
-				if structural && env.Culprit >= 0 {
-					facts = append(facts, blame(v, from))
-				} else if b.v == nil {
-					b.v, b.row = v, from
-				}
+		for _, v := range total.Vars() {
+			switch {
+			case v.Dim != total.Over || from >= len(env.Columns[v.ID]):
+			case defect.Row >= 0:
+				facts = append(facts, blame(v, from+defect.Row))
+			case b.v == nil:
+				b.v, b.row = v, from
 			}
-		}
-		if structural {
-			fault = env.Reason
 		}
 	}
 	parts := slices.DeleteFunc([]string{expr.List(facts), fault}, func(part string) bool { return part == "" })

@@ -20,7 +20,7 @@ type line struct {
 	fields []field
 
 	tag          *expr.Var
-	alternatives []alternative
+	alternatives []alternative // in the order of tag.Tags
 
 	dim   *expr.Dim
 	body  []line
@@ -30,7 +30,6 @@ type line struct {
 
 type alternative struct {
 	word   string
-	value  int64
 	dim    *expr.Dim
 	fields []field
 }
@@ -86,7 +85,7 @@ func (p *formatParser) fail(start int, hint, format string, args ...any) {
 func (p *formatParser) peek() byte {
 	for comment := false; p.at < len(p.text); p.at++ {
 		c := p.text[p.at]
-		if comment = comment || c == '#'; c == '\n' || !comment && c != ' ' && c != '\t' && c != '\r' {
+		if comment = comment || c == '#'; c == '\n' || !comment && !blank(c) {
 			return c
 		}
 	}
@@ -176,8 +175,7 @@ func (p *formatParser) repeat(parent *expr.Dim) line {
 		p.fail(opened, "", "the block has no values")
 	}
 	if l.count != nil {
-		name := p.d.schema.Vars[first].Name
-		l.count.Name = "len(" + name + ")"
+		l.count.Name = "len(" + p.d.schema.Vars[first].Name + ")"
 		p.unlike(l.body[0], l.until, opened)
 	}
 	return l
@@ -238,7 +236,7 @@ func (p *formatParser) unlike(first line, ending []string, at int) {
 func textual(v *expr.Var) bool { return v.Kind == expr.String || v.Kind == expr.Big }
 
 func (p *formatParser) imply(n *expr.Node, text string) {
-	p.d.rules = append(p.d.rules, expr.Rule{Node: n, Text: text, Source: -1, Implied: true})
+	p.d.rules = append(p.d.rules, expr.Rule{Node: n, Text: text, Source: -1})
 }
 
 // dimension adds a dimension whose length is text, or a new variable if text is blank.
@@ -256,12 +254,11 @@ func (p *formatParser) dimension(parent *expr.Dim, text string, start int) (d *e
 			err.Start, err.End = err.Start+start, err.End+start
 			panic(err)
 		}
-		dim.Len.Walk(func(n *expr.Node) {
-			// Reading has not yet reached the end of an enclosing block.
-			if n.Aggregate() && parent.Within(n.Over) || n.Op == expr.Compare {
-				p.fail(start, "", "a length cannot depend on all the rows of a block around it")
-			}
-		})
+		// Reading has not yet reached the end of an enclosing block.
+		unread := func(n *expr.Node) bool { return n.Aggregate() && parent.Within(n.Over) || n.Op == expr.Compare }
+		if dim.Len.Any(unread) {
+			p.fail(start, "", "a length cannot depend on all the rows of a block around it")
+		}
 		if dim.Len.Op == expr.Const && dim.Len.Value < 0 {
 			p.fail(start, "", "the length is negative")
 		}

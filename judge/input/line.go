@@ -57,12 +57,12 @@ func (p *formatParser) choice(d *expr.Dim) line {
 			p.fail(start, "", "the first alternative does not call the tag %s", name)
 		}
 		a := alternative{word: p.word()}
-		a.value = expr.TagValue(a.word)
-		if slices.Contains(l.tag.Tags, a.value) {
+		value := expr.TagValue(a.word)
+		if slices.Contains(l.tag.Tags, value) {
 			p.fail(start, "", "two alternatives start with %s", a.word)
 		}
-		l.tag.Tags = append(l.tag.Tags, a.value)
-		a.dim = p.d.schema.AddDim(expr.Dim{Parent: d, Base: 1, Choice: true, Len: l.tag.Equals(a.value)})
+		l.tag.Tags = append(l.tag.Tags, value)
+		a.dim = p.d.schema.AddDim(expr.Dim{Parent: d, Base: 1, Choice: true, Len: l.tag.Equals(value)})
 		a.fields = p.fields(a.dim)
 		if slices.ContainsFunc(a.fields, func(f field) bool { return f.array && f.v.Dim.Parent != a.dim }) {
 			p.fail(start, "", "a grid must be alone on its line")

@@ -25,20 +25,19 @@ func (d *Description) read(text []byte, strict bool) (*Case, error) {
 	malformed := r.all()
 	// Even in a malformed input a broken bound is the better message: a line
 	// is short of values because its count is absurd.
-	brokenRules := d.brokenRules(r.Table, malformed != nil, true)
-	if len(brokenRules) == 0 {
-		if malformed != nil {
-			return nil, malformed
-		}
+	broken := d.brokenRules(r.Table, malformed != nil, true)
+	if broken == nil && malformed != nil {
+		return nil, malformed
+	} else if broken == nil {
 		return d.NewCase(r.Table), nil
 	}
 	// Reading again to find the place spares legal inputs the cost of keeping it.
 	again := d.newReader(text, strict)
-	again.wanted = brokenRules
+	again.wanted = broken
 	if v := again.all(); v != nil && v.Constraint != "" {
 		return nil, v
 	}
-	return nil, brokenRules[0].Violation
+	return nil, broken[0].Violation
 }
 
 // A reader gives up by panicking with a *Violation.
@@ -60,7 +59,6 @@ func (d *Description) newReader(text []byte, strict bool) *reader {
 func (r *reader) all() (violation *Violation) {
 	defer expr.Catch(&violation)
 	r.lines(r.layout.lines)
-	r.word = r.at
 	if !r.ended() {
 		r.at = len(r.text) - len(bytes.TrimLeft(r.text[r.at:], " \t\r\n"))
 		r.fail(r.rawWord(), "expected the end of the input")
@@ -242,7 +240,7 @@ func (r *reader) choice(l *line) {
 		}
 		r.fail(word, "expected one of %s", strings.Join(words, ", "))
 	}
-	r.store(l.tag, l.alternatives[i].value)
+	r.store(l.tag, l.tag.Tags[i])
 	for _, a := range l.alternatives {
 		r.At[a.dim.ID], _ = r.layOut(a.dim)
 	}

@@ -12,28 +12,24 @@ func (e *Env) aggregate(n *Node, row int) int64 {
 	}
 	values := e.values(n.Args[0], n.Over, from, to)
 	var x int64
-	switch n.Op {
-	case Sum:
+	switch {
+	case n.Op == Text:
+		return Fingerprint(values)
+	case len(values) == 0:
+		e.undefined = n.Op == Least || n.Op == Greatest
+	case n.Op == Least:
+		return slices.Min(values)
+	case n.Op == Greatest:
+		return slices.Max(values)
+	case n.Op == Sum:
 		for _, value := range values {
 			x = e.apply(Add, x, value)
 		}
-	case Least, Greatest:
-		if e.undefined = len(values) == 0; e.undefined {
-			return 0
+	case n.Op == MaxCount:
+		counts := NewCounter(slices.Min(values), slices.Max(values), len(values))
+		for _, value := range values {
+			x = max(x, counts.Add(value, 1))
 		}
-		if n.Op == Least {
-			return slices.Min(values)
-		}
-		return slices.Max(values)
-	case MaxCount:
-		if len(values) > 0 {
-			counts := NewCounter(slices.Min(values), slices.Max(values), len(values))
-			for _, value := range values {
-				x = max(x, counts.Add(value, 1))
-			}
-		}
-	case Text:
-		return Fingerprint(values)
 	}
 	return x
 }
@@ -64,25 +60,21 @@ func (e *Env) structure(n *Node, from, to int) int64 {
 	if vertices := n.Args[len(c.columns):]; len(vertices) > 0 {
 		c.first, c.last = e.eval(vertices[0]), e.eval(vertices[1])
 	}
-	found := n.Structure.check(c)
-	e.Culprit, e.Reason = from+found.row, found.reason
-	if found.row < 0 {
-		e.Culprit = -1
-	}
-	return Truth(found.reason == "")
+	e.Defect = n.Structure.check(c)
+	return Truth(e.Defect.Reason == "")
 }
 
-func repeatedRow(c contents) defect { return repeated(c.columns, false) }
+func repeatedRow(c contents) Defect { return repeated(c.columns, false) }
 
-func repeated(columns [][]int64, unordered bool) defect {
+func repeated(columns [][]int64, unordered bool) Defect {
 	rows := len(slices.MinFunc(columns, func(a, b []int64) int { return len(a) - len(b) }))
 	seen := NewRowSet(columns, rows, unordered)
 	for row := range rows {
 		if !seen.Add(row) {
-			return defect{row, "it repeats an earlier one"}
+			return Defect{row, "it repeats an earlier one"}
 		}
 	}
-	return defect{}
+	return Defect{}
 }
 
 func mix(hash uint64, x int64) uint64 {
@@ -147,7 +139,7 @@ func (s *RowSet) equal(a, b int) bool {
 	return true
 }
 
-// A Counter counts how often each value occurs.
+// A Counter counts how often each value occurs. A nil one counts nothing.
 type Counter struct {
 	lo     int64
 	dense  []int32
@@ -164,11 +156,13 @@ func NewCounter(lo, hi int64, n int) *Counter {
 
 // Add changes the count of x by delta, and returns the new count.
 func (c *Counter) Add(x int64, delta int32) int64 {
-	if c.sparse == nil {
+	switch {
+	case c == nil:
+		return 0
+	case c.sparse == nil:
 		c.dense[x-c.lo] += delta
 		return int64(c.dense[x-c.lo])
-	}
-	if delta != 0 {
+	case delta != 0:
 		c.sparse[x] += delta
 	}
 	return int64(c.sparse[x])

@@ -58,7 +58,8 @@ func (c *compiler) comparison(s *syntax) *Node {
 	}
 	for i := 0; i < 2 && op[0] != '<'; i++ {
 		x, word := sides[i], sides[1-i]
-		if s == c.whole && word.form == quoted && len(word.text) == 1 && c.text[word.start] == '"' && c.isOpenString(x) {
+		oneLetter := word.form == quoted && len(word.text) == 1 && c.text[word.start] == '"'
+		if s == c.whole && oneLetter && c.isOpenString(x) {
 			s.fail(fmt.Sprintf("write '%s' for each character, or text(%s) for the whole string", word.text, x.text),
 				"%s could be a character or a word", c.source(word))
 		}

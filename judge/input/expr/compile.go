@@ -11,10 +11,9 @@ import (
 // its node's dimension.
 type Rule struct {
 	*Node
-	Text    string // this part alone, such as "l <= r" from "1 <= l <= r <= n"
-	Source  int    // which constraint it comes from; negative for the format
-	Implied bool   // it follows from another part and was not written
-	Bound   bool   // it was written with <, <=, > or >=, and its node is an LE
+	Text   string // this part alone, such as "l <= r" from "1 <= l <= r <= n"
+	Source int    // which constraint it comes from; negative for the format
+	Bound  bool   // it was written with <, <=, > or >=, and its node is an LE
 
 	Premises []Premise
 }
@@ -112,7 +111,7 @@ func (c *compiler) rule(s *syntax) (err *Error) {
 		text = c.source(s.args[0]) + " " + s.text + " " + c.source(s.args[1])
 	}
 	for _, n := range c.implied {
-		c.rules = append(c.rules, Rule{Node: n, Text: text, Implied: true})
+		c.rules = append(c.rules, Rule{Node: n, Text: text})
 	}
 	bound := node.Op == LE && s.is("<", "<=", ">", ">=")
 	c.rules = append(c.rules, Rule{Node: node, Text: text, Bound: bound, Premises: c.premises})

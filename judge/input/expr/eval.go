@@ -15,10 +15,8 @@ type Env struct {
 	At []int
 	// Fault says why the last evaluation failed, if its arithmetic did.
 	Fault string
-	// Culprit and Reason say which row made the last structural predicate
-	// false, and how. Culprit is negative if no single row did.
-	Culprit int
-	Reason  string
+	// Defect says why the last structure was false.
+	Defect Defect
 
 	undefined bool
 	memos     []memo

@@ -2,55 +2,55 @@ package expr
 
 import "slices"
 
-func simpleDefect(c contents) defect {
+func simpleDefect(c contents) Defect {
 	for row, u := range c.columns[0] {
 		if u == c.columns[1][row] {
-			return defect{row, "the edge is a loop"}
+			return Defect{row, "the edge is a loop"}
 		}
 	}
 	return repeated(c.columns, true)
 }
 
-func treeDefect(c contents) defect {
+func treeDefect(c contents) Defect {
 	if uint64(c.last-c.first) == uint64(len(c.columns[0])) && isTree(c.columns[0], c.columns[1], c.first, c.last) {
-		return defect{}
+		return Defect{}
 	}
 	return connectionDefect(c, false)
 }
 
-func rootedTreeDefect(c contents) defect {
+func rootedTreeDefect(c contents) Defect {
 	found := connectionDefect(c, false)
-	if twice := repeated(c.columns[:1], false); twice.reason != "" && found.reason == "" {
-		return defect{twice.row, "the vertex already has a parent"}
+	if twice := repeated(c.columns[:1], false); twice.Reason != "" && found.Reason == "" {
+		return Defect{twice.Row, "the vertex already has a parent"}
 	}
 	return found
 }
 
 // connectionDefect checks that the edges join all the vertices.
-func connectionDefect(c contents, cyclesAllowed bool) defect {
+func connectionDefect(c contents, cyclesAllowed bool) Defect {
 	u, v, first, last := c.columns[0], c.columns[1], c.first, c.last
 	if last < first {
-		return defect{}
+		return Defect{}
 	}
 	// Comparing sizes first keeps the memory used in proportion to the input.
 	if uint64(last-first) > uint64(len(u)) {
-		return defect{-1, "there are too few edges"}
+		return Defect{-1, "there are too few edges"}
 	}
 	parts, left := NewPartition(int(last-first)+1), last-first
 	for row := range u {
 		switch {
 		case min(u[row], v[row]) < first || max(u[row], v[row]) > last:
-			return defect{row, "there is no such vertex"}
+			return Defect{row, "there is no such vertex"}
 		case parts.Join(int(u[row]-first), int(v[row]-first)):
 			left--
 		case !cyclesAllowed:
-			return defect{row, "the edge closes a cycle"}
+			return Defect{row, "the edge closes a cycle"}
 		}
 	}
 	if left > 0 {
-		return defect{-1, "the graph is in several pieces"}
+		return Defect{-1, "the graph is in several pieces"}
 	}
-	return defect{}
+	return Defect{}
 }
 
 // isTree reports whether the edges form a tree, by removing leaves. It cannot say
@@ -91,35 +91,35 @@ func isTree(u, v []int64, first, last int64) bool {
 
 // parentsDefect checks the parents of the vertices after the first, or of all
 // vertices, with first-1 as the parent of the root.
-func parentsDefect(c contents) defect {
+func parentsDefect(c contents) Defect {
 	parents, first, last, roots := c.columns[0], c.first, c.last, 0
 	if last-first+1 == int64(len(parents)) {
 		first, roots = first-1, 1
 	}
 	if last-first != int64(len(parents)) {
-		return defect{-1, "the number of parents is wrong"}
+		return Defect{-1, "the number of parents is wrong"}
 	}
 	parts := NewPartition(len(parents) + 1)
 	for row, parent := range parents {
 		switch {
 		case parent < first || parent > last:
-			return defect{row, "there is no such vertex"}
+			return Defect{row, "there is no such vertex"}
 		case !parts.Join(row+1, int(parent-first)):
-			return defect{row, "the vertex is its own ancestor"}
+			return Defect{row, "the vertex is its own ancestor"}
 		case parent == first && roots > 0:
 			if roots++; roots > 2 {
-				return defect{row, "there is a root already"}
+				return Defect{row, "there is a root already"}
 			}
 		}
 	}
-	return defect{}
+	return Defect{}
 }
 
 // cycleDefect removes vertices that no arc enters, until none or a cycle is left.
-func cycleDefect(c contents) defect {
+func cycleDefect(c contents) Defect {
 	u, v := c.columns[0], c.columns[1]
 	if len(u) == 0 {
-		return defect{}
+		return Defect{}
 	}
 	ends := slices.Concat(u, v)
 	lo, hi := slices.Min(ends), slices.Max(ends)
@@ -152,9 +152,9 @@ func cycleDefect(c contents) defect {
 		}
 	}
 	if len(free) < len(entering) {
-		return defect{-1, "the arcs form a cycle"}
+		return Defect{-1, "the arcs form a cycle"}
 	}
-	return defect{}
+	return Defect{}
 }
 
 // A Partition is a union-find structure. An entry is the element's parent, or

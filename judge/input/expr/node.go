@@ -144,7 +144,7 @@ func simplify(op Op, a, b *Node) *Node {
 func Reduce(op Op, over *Dim, args ...*Node) *Node {
 	switch term := args[0]; {
 	case op != Sum:
-	case term.Dim != over && !term.Dim.Within(over):
+	case !term.Dim.Within(over):
 		product := New(Mul, over.Len, term)
 		if over.Choice {
 			return Reduce(Sum, over.Parent, product)

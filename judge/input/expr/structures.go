@@ -8,15 +8,15 @@ import (
 // A Structure is a predicate on whole arrays, such as tree(u, v, n). Its entry in
 // the table below is all that the parser, validator, generator and shrinker know of it.
 type Structure struct {
-	usage  string   // how it is written, starting with its name
-	arrays int      // how many arguments are arrays; 0 for any number of expressions
-	labels presence // of a last argument, n or first..last, that gives the range of the values
-	traits Trait
+	usage    string // how it is written, starting with its name
+	arrays   int    // how many arguments are arrays; 0 for any number of expressions
+	optional bool   // the argument after them, n or first..last for the range of the values, may be left out
+	traits   Trait
 
 	// implies returns the plain rules that follow from it. They are validated, and the generator solves them.
 	implies func(operands) []*Node
 	// check finds what else can be wrong. What the traits do not promise, the generator meets by trial and error.
-	check func(contents) defect
+	check func(contents) Defect
 	// neighbours takes the place of check where the structure is a rule between each element and the next.
 	neighbours func(previous, next *Node) *Node
 }
@@ -24,24 +24,22 @@ type Structure struct {
 // structures is the table of structures. Entries with one name differ in their number of arguments.
 var structures = []*Structure{
 	{usage: "distinct(a)", traits: Distinct, check: repeatedRow},
-	{usage: "permutation(p, 0..n-1)", arrays: 1, labels: optional, traits: Distinct,
+	{usage: "permutation(p, 0..n-1)", arrays: 1, optional: true, traits: Distinct,
 		implies: eachLabelOnce, check: repeatedRow},
 	{usage: "sorted(a)", arrays: 1, neighbours: AtMost},
 	{usage: "non_decreasing(a)", arrays: 1, neighbours: AtMost},
 	{usage: "increasing(a)", arrays: 1, neighbours: func(a, b *Node) *Node { return AtMost(Plus(a, 1), b) }},
 	{usage: "decreasing(a)", arrays: 1, neighbours: func(a, b *Node) *Node { return AtMost(Plus(b, 1), a) }},
 	{usage: "non_increasing(a)", arrays: 1, neighbours: func(a, b *Node) *Node { return AtMost(b, a) }},
-	{usage: "tree(u, v, n)", arrays: 2, labels: required, traits: Graph | Spanning,
-		implies: treeSize, check: treeDefect},
-	{usage: "tree(p, n)", arrays: 1, labels: required, traits: Graph | Parents,
-		implies: parentsSize, check: parentsDefect},
-	{usage: "rooted_tree(child, parent, n)", arrays: 2, labels: required, traits: Graph | Spanning | ChildFirst,
+	{usage: "tree(u, v, n)", arrays: 2, traits: Graph | Spanning, implies: treeSize, check: treeDefect},
+	{usage: "tree(p, n)", arrays: 1, traits: Graph | Parents, implies: parentsSize, check: parentsDefect},
+	{usage: "rooted_tree(child, parent, n)", arrays: 2, traits: Graph | Spanning | ChildFirst,
 		implies: treeSize, check: rootedTreeDefect},
-	{usage: "simple(u, v, n)", arrays: 2, labels: optional, traits: Graph | Loopless | Distinct | Undirected,
+	{usage: "simple(u, v, n)", arrays: 2, optional: true, traits: Graph | Loopless | Distinct | Undirected,
 		implies: operands.inRange, check: simpleDefect},
-	{usage: "connected(u, v, n)", arrays: 2, labels: required, traits: Graph | Spanning,
-		implies: enoughEdges, check: func(c contents) defect { return connectionDefect(c, true) }},
-	{usage: "acyclic(u, v, n)", arrays: 2, labels: optional, traits: Graph | Loopless | Acyclic,
+	{usage: "connected(u, v, n)", arrays: 2, traits: Graph | Spanning,
+		implies: enoughEdges, check: func(c contents) Defect { return connectionDefect(c, true) }},
+	{usage: "acyclic(u, v, n)", arrays: 2, optional: true, traits: Graph | Loopless | Acyclic,
 		implies: operands.inRange, check: cycleDefect},
 }
 
@@ -72,19 +70,11 @@ func (n *Node) Arrays() []*Node {
 	return n.Args
 }
 
-type presence uint8
-
-const (
-	absent presence = iota
-	optional
-	required
-)
-
 func (s *Structure) name() string { return s.usage[:strings.IndexByte(s.usage, '(')] }
 
 func (s *Structure) takes(arguments int) bool {
-	extra := arguments - s.arrays
-	return s.arrays == 0 || extra == 0 && s.labels != required || extra == 1 && s.labels != absent
+	inUsage := strings.Count(s.usage, ",") + 1
+	return s.arrays == 0 || arguments == inUsage || arguments == s.arrays && s.optional
 }
 
 func structuresNamed(name string) []*Structure {
@@ -132,8 +122,8 @@ type contents struct {
 	first, last int64
 }
 
-// A defect is why a structure does not hold. Its zero value is no defect.
-type defect struct {
-	row    int // counted from the first row examined; negative for none in particular
-	reason string
+// A Defect is why a structure does not hold. Its zero value is no defect.
+type Defect struct {
+	Row    int // counted from the first row examined; negative for none in particular
+	Reason string
 }

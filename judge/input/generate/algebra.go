@@ -7,7 +7,7 @@ import (
 )
 
 // A bound is a limit on a value or an aggregate, in force when its condition
-// contains. Neither part depends on the thing that is limited.
+// holds. Neither part depends on the thing that is limited.
 type bound struct {
 	when  *expr.Node // nil for always
 	limit *expr.Node

@@ -37,15 +37,15 @@ func (g *Generator) all(p *plan, limit int) []*input.Case {
 // the whole description. If all is true, they are every input that it has.
 func (g *Generator) More(seed uint64, recipe string) (tests []Test, all bool) {
 	const mostListed, draws = 500, 40
-	p, turn := g.base, func(i int) int { return i }
+	p, first, stride := g.base, 0, 1 // of the indices that Case gives to the source
 	for index, src := range g.sources {
 		if recipe != "" && src.recipe == recipe {
-			p, turn = src.plan, func(i int) int { return i*len(g.sources) + index }
+			p, first, stride = src.plan, index, len(g.sources)
 		}
 	}
 	cases := g.all(p, mostListed)
 	for i := range cmp.Or(len(cases), draws) {
-		make := func() (*input.Case, error) { return g.Case(seed, uint64(turn(i)), float64(i+1)/draws) }
+		make := func() (*input.Case, error) { return g.Case(seed, uint64(first+i*stride), float64(i+1)/draws) }
 		if cases != nil {
 			make = ready(cases[i])
 		}

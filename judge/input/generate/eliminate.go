@@ -10,7 +10,7 @@ import (
 // variable. Fewer lemmas only mean more failed attempts.
 const maxLemmas = 400
 
-// plenty is more rows than a case may have, and its square fits in 64 bits.
+// tooManyRows is more rows than a case may have, and its square fits in 64 bits.
 const tooManyRows = 1 << 30
 
 // eliminate hands the rules to the steps, last step first. Each step passes to

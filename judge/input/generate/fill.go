@@ -59,20 +59,17 @@ func (f *filler) search(st style, attempts int) bool {
 func (f *filler) attempt() bool {
 	p := f.plan
 	f.Env, f.limit = *expr.NewEnv(p.schema.NewTable()), f.work+100_000
-	if !f.open(0) {
-		return false
-	}
-	for i, s := range p.steps {
+	for done, s := range p.steps {
+		if !f.open(done) {
+			return false
+		}
 		f.Forget()
 		if !f.fill(s) {
 			f.culprit = append(f.culprit[:0], s.v)
 			return false
 		}
-		if !f.open(i + 1) {
-			return false
-		}
 	}
-	return f.legal()
+	return f.open(len(p.steps)) && f.legal()
 }
 
 func (f *filler) legal() bool {
@@ -91,9 +88,12 @@ func (f *filler) open(done int) bool {
 	for _, d := range f.plan.opens[done] {
 		parents := f.Rows(d.Parent)
 		starts, rows := slices.Grow(f.Starts[d.ID][:1], parents), 0
+		length, ok := int64(0), false
 		for parent := range parents {
-			f.Seek(d.Parent, parent)
-			length, ok := f.Eval(d.Len)
+			if parent == 0 || d.Len.Dim != nil && d.Len.Dim.Depth > 0 {
+				f.Seek(d.Parent, parent)
+				length, ok = f.Eval(d.Len)
+			}
 			if !ok || length < 0 || length > int64(input.MaxValues-rows) {
 				f.culprit = d.Len.Vars()
 				return false
@@ -179,6 +179,11 @@ func (f *filler) mayApply(when *expr.Node, s *step) bool {
 	return when == nil || !s.steady(when) || f.Holds(when)
 }
 
+// drawsSize reports whether s is a size that needs no draft, since its values do not depend on one another.
+func (f *filler) drawsSize(s *step) bool {
+	return s.size && s.order == 0 && f.cap == noHigh && f.target == nil
+}
+
 // propose extends the column of s with a draft of the rows from..to, and
 // returns what is legal for all of them, and whether a draft that is out of
 // bounds should stay as close as it can.
@@ -193,7 +198,7 @@ func (f *filler) propose(s *step, from, to, try int) (legal interval, stayNear, 
 	switch {
 	case f.target != nil:
 		f.target.copy(s.v, from, run, legal, f.cap == 1)
-	case s.size && s.order == 0 && f.cap == noHigh:
+	case f.drawsSize(s):
 		return legal, true, true // each is drawn when its own bounds are known
 	case s.parents != nil:
 		return legal, false, f.draftParents(s, run)
@@ -258,7 +263,7 @@ func (f *filler) makeLegal(s *step, row int, legal interval, toCome int, stayNea
 	}
 	x := f.Columns[s.v.ID][row]
 	switch {
-	case s.size && s.order == 0 && f.cap == noHigh && f.target == nil:
+	case f.drawsSize(s):
 		x = f.drawSize(s, legal)
 	case stayNear:
 		x = legal.clamp(x)
@@ -268,9 +273,7 @@ func (f *filler) makeLegal(s *step, row int, legal interval, toCome int, stayNea
 	if x = nearestMember(s, legal, x); !f.admits(s, row, legal, x) && !f.replace(s, row, legal, x, stayNear) {
 		return false
 	}
-	if f.counts != nil {
-		f.counts.Add(f.Columns[s.v.ID][row], 1)
-	}
+	f.counts.Add(f.Columns[s.v.ID][row], 1)
 	return true
 }
 

@@ -28,6 +28,7 @@
 package generate
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -93,7 +94,7 @@ func New(d *input.Description, recipes []Recipe) (*Generator, error) {
 		p, err := planRecipe(d, recipe)
 		same := func(r Recipe) bool { return slug(r.Name) == slug(recipe.Name) }
 		if err == nil && (slug(recipe.Name) == "" || slices.ContainsFunc(recipes[:i], same)) {
-			err = fmt.Errorf("it needs a name of its own, with letters or digits")
+			err = errors.New("it needs a name of its own, with letters or digits")
 		}
 		if err != nil {
 			return nil, &RecipeError{i, recipe.Name, err}

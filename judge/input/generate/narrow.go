@@ -49,7 +49,7 @@ func (r ranges) never(condition *expr.Node) bool {
 	var refuted func(lo, hi int64) bool
 	refuted = func(lo, hi int64) bool {
 		r.at, budget = interval{lo, hi}, budget-1
-		middle := lo&hi + (lo^hi)>>1
+		middle := midpoint(lo, hi)
 		return r.eval(condition).hi == 0 || lo < hi && budget > 0 && refuted(lo, middle) && refuted(middle+1, hi)
 	}
 	return refuted(0, 0) || slices.ContainsFunc(condition.Vars(), func(v *expr.Var) bool {

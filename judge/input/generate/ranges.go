@@ -24,7 +24,12 @@ func (s interval) width() uint64            { return uint64(s.hi - s.lo) }
 func (s interval) hull(t interval) interval { return interval{min(s.lo, t.lo), max(s.hi, t.hi)} }
 func (s interval) meet(t interval) interval { return interval{max(s.lo, t.lo), min(s.hi, t.hi)} }
 func (s interval) negated() interval        { return interval{times(s.hi, -1), times(s.lo, -1)} }
+
+// members returns the part of an ascending set that lies in s.
 func (s interval) members(set []int64) []int64 {
+	if len(set) == 0 || s.has(set[0]) && s.has(set[len(set)-1]) {
+		return set
+	}
 	from, _ := slices.BinarySearch(set, s.lo)
 	to := sort.Search(len(set), func(i int) bool { return set[i] > s.hi })
 	return set[from:max(from, to)]
@@ -33,10 +38,10 @@ func (s interval) members(set []int64) []int64 {
 func (s interval) plus(t interval) interval {
 	sum := interval{noLow, noHigh}
 	if s.lo != noLow && t.lo != noLow {
-		sum.lo = saturate(expr.Add, s.lo, t.lo, s.lo < 0)
+		sum.lo = saturate(expr.Add, s.lo, t.lo)
 	}
 	if s.hi != noHigh && t.hi != noHigh {
-		sum.hi = saturate(expr.Add, s.hi, t.hi, s.hi < 0)
+		sum.hi = saturate(expr.Add, s.hi, t.hi)
 	}
 	return sum
 }
@@ -54,20 +59,22 @@ func (s interval) magnitude() interval {
 func exactly(x int64) interval { return interval{x, x} }
 func infinite(x int64) bool    { return x == noLow || x == noHigh }
 
-func saturate(op expr.Op, a, b int64, negative bool) int64 {
+// saturate is arithmetic that gives an end of int64 in place of an overflow.
+func saturate(op expr.Op, a, b int64) int64 {
 	if x, ok := expr.Apply(op, a, b); ok {
 		return x
-	} else if negative {
+	} else if (a < 0) != (op == expr.Mul && b < 0) {
 		return noLow
 	}
 	return noHigh
 }
 
+// times multiplies, and keeps "no bound" what it is when only its sign changes.
 func times(a, b int64) int64 {
-	if a != 0 && b != 0 && (infinite(a) || infinite(b)) {
-		return saturate(expr.Mul, noHigh, noHigh, (a < 0) != (b < 0))
+	if min(a, b) == -1 && max(a, b) == noHigh {
+		return noLow
 	}
-	return saturate(expr.Mul, a, b, (a < 0) != (b < 0))
+	return saturate(expr.Mul, a, b)
 }
 
 // truthRange returns the values of a condition.
@@ -133,7 +140,7 @@ func operate(op expr.Op, a, b interval) interval {
 				if infinite(x) {
 					return x
 				}
-				return saturate(expr.Div, x, y, false)
+				return saturate(expr.Div, x, y)
 			})
 		}
 	case expr.Mod:
@@ -145,12 +152,12 @@ func operate(op expr.Op, a, b interval) interval {
 			a = a.magnitude()
 		}
 		if a.lo >= 0 && b.hi >= 0 {
-			power := func(x, y int64) int64 { return saturate(expr.Pow, x, y, false) }
+			power := func(x, y int64) int64 { return saturate(expr.Pow, x, y) }
 			return a.corners(interval{max(b.lo, 0), b.hi}, power)
 		}
-	case expr.Min:
+	case expr.Min, expr.And:
 		return interval{min(a.lo, b.lo), min(a.hi, b.hi)}
-	case expr.Max:
+	case expr.Max, expr.Or:
 		return interval{max(a.lo, b.lo), max(a.hi, b.hi)}
 	case expr.GCD:
 		return interval{0, max(a.magnitude().hi, b.magnitude().hi)}
@@ -160,10 +167,6 @@ func operate(op expr.Op, a, b interval) interval {
 		return truthRange(a.lo <= b.hi, a.hi <= b.lo && a.hi != noHigh && b.lo != noLow)
 	case expr.EQ:
 		return truthRange(a.lo <= b.hi && b.lo <= a.hi, false)
-	case expr.And:
-		return interval{min(a.lo, b.lo), min(a.hi, b.hi)}
-	case expr.Or:
-		return interval{max(a.lo, b.lo), max(a.hi, b.hi)}
 	case expr.Not:
 		return interval{1 - a.hi, 1 - a.lo}
 	case expr.Prime:
@@ -225,25 +228,25 @@ func (r ranges) trim(rule *expr.Node, v *expr.Var) interval {
 	return s
 }
 
-// bisect bisects for the last value from good towards target that is ok.
+// bisect returns the last value from good towards target that is ok.
 func bisect(good, target int64, ok func(int64) bool) int64 {
 	if good == target || ok(target) {
 		return target
 	}
-	for {
-		middle := good&target + (good^target)>>1
-		if middle == good || middle == target {
-			return good
-		}
+	for middle := midpoint(good, target); middle != good && middle != target; middle = midpoint(good, target) {
 		if ok(middle) {
 			good = middle
 		} else {
 			target = middle
 		}
 	}
+	return good
 }
 
-// narrow shaves every variable by every rule until nothing changes, and reports
+// midpoint returns (a + b) / 2, rounded down, without overflow.
+func midpoint(a, b int64) int64 { return a&b + (a^b)>>1 }
+
+// narrow trims every variable by every rule until nothing changes, and reports
 // false if the rules cannot hold. Where they can hold only if a dimension is
 // empty, it returns them with a rule that says so.
 func (r ranges) narrow(rules []*expr.Node) ([]*expr.Node, bool) {

@@ -26,12 +26,9 @@ func (g *Generator) Smallest(limit int) iter.Seq[*input.Case] {
 			found++
 			return yield(c) && found < limit
 		})
-		for e.size <= maxEnumerated && limit > 0 {
+		for more := limit > 0; more && e.size <= maxEnumerated; e.size = e.next {
 			e.next = maxEnumerated + 1
-			if !e.enter(0) {
-				break
-			}
-			e.size = e.next
+			more = e.enter(0)
 		}
 		if found == 0 && limit > 0 {
 			yield(g.sources[0].known)

@@ -18,7 +18,7 @@ type runningSum struct {
 
 // excess returns how far sum is outside the legal interval.
 func (t *runningSum) excess(sum int64) int64 {
-	return max(0, saturate(expr.Sub, sum, t.legal.hi, sum < 0), saturate(expr.Sub, t.legal.lo, sum, sum > 0))
+	return max(0, saturate(expr.Sub, sum, t.legal.hi), saturate(expr.Sub, t.legal.lo, sum))
 }
 
 // balanceWide meets the totals that cover several runs, such as that of a grid.
@@ -122,10 +122,8 @@ func (f *filler) reduceAll(s *step, from, to int) (moved bool) {
 	column, origin := f.Columns[s.v.ID], f.within(s.interval, s.outer).clamp(0)
 	for row, old := range column[from:to] {
 		x := origin + (old-origin)/16
-		if f.counts != nil {
-			f.counts.Add(old, -1)
-			f.counts.Add(x, 1)
-		}
+		f.counts.Add(old, -1)
+		f.counts.Add(x, 1)
 		column[from+row], moved = x, moved || x != old
 	}
 	return moved
@@ -142,7 +140,7 @@ func (f *filler) move(s *step, row, end int, sums []runningSum, t *runningSum, q
 	}
 	after := func(t *runningSum) int64 {
 		x, _ := f.Eval(t.term)
-		return saturate(expr.Add, t.sum-t.old, x, x < 0)
+		return saturate(expr.Add, t.sum-t.old, x)
 	}
 	gain := func(x int64) int64 {
 		column[row] = x
@@ -164,9 +162,7 @@ func (f *filler) move(s *step, row, end int, sums []runningSum, t *runningSum, q
 		return !s.chained || row+1 == end || f.stillFits(s, row+1)
 	}
 	helps := func(x int64) bool { x = nearestMember(s, legal, legal.clamp(x)); return gain(x) > 0 && harmless(x) }
-	if f.counts != nil {
-		f.counts.Add(old, -1)
-	}
+	f.counts.Add(old, -1)
 	var moved bool
 	if t.term.Op >= expr.LE && t.term.Op <= expr.In && t.term.Op != expr.Abs {
 		moved = t.old == 0 == (t.sum < t.legal.lo) && f.flip(s, t.term, legal, helps)
@@ -175,7 +171,7 @@ func (f *filler) move(s *step, row, end int, sums []runningSum, t *runningSum, q
 		for _, far := range []int64{legal.lo, legal.hi, legal.clamp(0)} {
 			if !moved && gain(far) > 0 {
 				direction := int64(cmp.Compare(far, old))
-				moved = t.term.Op == expr.Ref && helps(saturate(expr.Add, old, direction*quota, direction < 0)) ||
+				moved = t.term.Op == expr.Ref && helps(saturate(expr.Add, old, direction*quota)) ||
 					helps(bisect(old, far, harmless)) || helps(old+direction) || helps(old+2*direction)
 			}
 		}
@@ -187,9 +183,7 @@ func (f *filler) move(s *step, row, end int, sums []runningSum, t *runningSum, q
 	} else {
 		column[row] = old
 	}
-	if f.counts != nil {
-		f.counts.Add(column[row], 1)
-	}
+	f.counts.Add(column[row], 1)
 	return moved
 }
 

@@ -144,24 +144,20 @@ func (s *shrinker) edit() candidate { return candidate{s.best.Table().Clone(), s
 // Where the edit has shortened an array indirectly, as playing one card fewer
 // shortens the board, there is a choice of which elements go.
 func (s *shrinker) try(d candidate, most int) bool {
-	var first *input.Case
 	size := s.best.Size()
-	for keep := -1; keep < 2 || keep < size && size <= 30; keep++ {
+	repaired := func(keep int) *input.Case {
 		if s.work += size + 50; s.done() {
-			return false
+			return nil
 		}
-		if keep < 0 {
-			first = s.generator.Repair(d.Table, size)
-			if first == nil || first.Size() > most {
-				return false
-			} else if s.offer(first) {
-				return true
-			} else if first.Size() >= s.schema.Size(d.Table) {
-				return false
-			}
-		} else if s.offer(s.generator.Repair(d.Table, keep)) {
-			return true
-		}
+		return s.generator.Repair(d.Table, keep)
 	}
-	return false
+	first := repaired(size)
+	if first == nil || first.Size() > most {
+		return false
+	}
+	found, shortened := s.offer(first), first.Size() < s.schema.Size(d.Table)
+	for keep := 0; !found && shortened && (keep < 2 || keep < size && size <= 30); keep++ {
+		found = s.offer(repaired(keep))
+	}
+	return found
 }

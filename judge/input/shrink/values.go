@@ -100,16 +100,13 @@ func (s *shrinker) lower(vars []*expr.Var, chosen func(row int, x int64) bool) {
 	if most <= 4 {
 		return
 	}
-	good := uint64(1)
-	if !by(good) {
-		// A step of one may only have changed a parity, or a real's last decimal.
-		if good = most / 2; !by(good) {
-			if good = 2; !by(good) {
-				return
-			}
-		}
+	// A step of one may only change a parity, or a real's last decimal.
+	steps := []uint64{1, most / 2, 2}
+	first := slices.IndexFunc(steps, by)
+	if first < 0 {
+		return
 	}
-	for bad := most - 3; bad-good > 1 && !s.done(); {
+	for good, bad := steps[first], most-3; bad-good > 1 && !s.done(); {
 		if middle := good + (bad-good)/2; by(middle) {
 			good = middle
 		} else {

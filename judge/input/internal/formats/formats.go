@@ -4,6 +4,7 @@ package formats
 
 import (
 	"embed"
+	"slices"
 	"testing"
 
 	"github.com/BurntSushi/toml"
@@ -62,10 +63,7 @@ func Named(t testing.TB, name string) Format {
 // Generator returns the format's generator, under any further constraints.
 func (f Format) Generator(t testing.TB, where ...string) *generate.Generator {
 	t.Helper()
-	d, err := input.Parse(f.Format, f.Constraints)
-	if err == nil {
-		d, err = d.With(where...)
-	}
+	d, err := input.Parse(f.Format, slices.Concat(f.Constraints, where))
 	if err != nil {
 		t.Fatal(f.Name, err)
 	}
