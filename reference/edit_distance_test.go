@@ -12,7 +12,8 @@ func TestEditDistanceAgreesWithBruteForceOnAllShortWords(t *testing.T) {
 			for i := range len(word) + 1 {
 				after := word[min(i+1, len(word)):]
 				for _, letter := range letters {
-					for _, edited := range []string{word[:i] + after, word[:i] + string(letter) + after, word[:i] + string(letter) + word[i:]} {
+					start := word[:i] + string(letter)
+					for _, edited := range []string{word[:i] + after, start + after, start + word[i:]} {
 						if _, seen := steps[edited]; !seen && len(edited) <= longest {
 							steps[edited], queue = steps[word]+1, append(queue, edited)
 						}

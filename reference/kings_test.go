@@ -12,7 +12,9 @@ func TestKingsAgreesWithBruteForceOnAllSmallBoards(t *testing.T) {
 		place = func(kings []int, from int) {
 			boards[len(kings)]++
 			for square := from; square < n*n; square++ {
-				touches := func(king int) bool { return square/n-king/n <= 1 && max(square%n-king%n, king%n-square%n) <= 1 }
+				touches := func(king int) bool {
+					return square/n-king/n <= 1 && max(square%n-king%n, king%n-square%n) <= 1
+				}
 				if !slices.ContainsFunc(kings, touches) {
 					place(append(kings, square), square+1)
 				}

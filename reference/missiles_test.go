@@ -36,7 +36,8 @@ func TestMissilesAgreesWithBruteForce(t *testing.T) {
 	for range 2000 {
 		heights := randomInts(random, 1+random.IntN(8), 1, 6)
 		longest, systems := Missiles(heights)
-		if got, want := [2]int{longest, systems}, [2]int{longestByEveryChoice(heights, math.MaxInt), systemsByEveryAssignment(heights, nil)}; got != want {
+		want := [2]int{longestByEveryChoice(heights, math.MaxInt), systemsByEveryAssignment(heights, nil)}
+		if got := [2]int{longest, systems}; got != want {
 			t.Fatalf("Missiles(%v) = %d, want %d", heights, got, want)
 		}
 	}

@@ -63,7 +63,8 @@ func BenchmarkLargePackage(b *testing.B) {
 	for b.Loop() {
 		scratch := b.TempDir()
 		store := cache.Cache{Dir: filepath.Join(scratch, "cache"), Limit: 2 << 30}
-		unzip += seconds(func() { must(exec.Command("unzip", "-q", large, "-d", filepath.Join(scratch, "unzip")).Output()) })
+		command := exec.Command("unzip", "-q", large, "-d", filepath.Join(scratch, "unzip"))
+		unzip += seconds(func() { must(command.Output()) })
 		first += seconds(func() { open(large, store) })
 		second += seconds(func() { open(large, store) })
 		judged := func(name string) float64 {

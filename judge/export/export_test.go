@@ -46,7 +46,8 @@ func roundTrip(t *testing.T, task *judge.Task, format export.Format) *judge.Task
 	dir := t.TempDir()
 	_, err := export.Export(t.Context(), task, format, func(name string, data problem.Data) error {
 		file := filepath.Join(dir, name)
-		return errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, must(data.Read(problem.MaxInput)), 0o666))
+		contents := must(data.Read(problem.MaxInput))
+		return errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, contents, 0o666))
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -134,12 +135,14 @@ func TestComparisonSurvivesExport(t *testing.T) {
 	for _, rule := range []string{
 		"", "compare = 'exact'", "compare = 'strict'", "squeeze_blanks = true", "tolerance = 0.01\nignore_case = true",
 	} {
-		original := newTask(t, judgetest.Problem(t, map[string]string{"problem.toml": limits + rule, "tests/1.in": "", "tests/1.ans": answer}))
+		files := map[string]string{"problem.toml": limits + rule, "tests/1.in": "", "tests/1.ans": answer}
+		original := newTask(t, judgetest.Problem(t, files))
+		test := evaluate.Test{Input: problem.Bytes(nil), Answer: problem.Bytes([]byte(answer))}
 		verdicts := func(task *judge.Task) (all []verdict.Verdict) {
 			r := run.NewRunner()
 			defer r.Close()
 			for _, output := range outputs {
-				all = append(all, must(task.Check(t.Context(), r, evaluate.Test{Input: problem.Bytes(nil), Answer: problem.Bytes([]byte(answer))}, problem.Bytes([]byte(output)))).Verdict)
+				all = append(all, must(task.Check(t.Context(), r, test, problem.Bytes([]byte(output)))).Verdict)
 			}
 			return all
 		}
@@ -155,12 +158,17 @@ func TestCheckersAndScoresSurviveExport(t *testing.T) {
 	judgetest.Need(t, "cpp")
 	const subtasks = "\n[[subtasks]]\nscore = 40\ntests = ['1', '2']\n[[subtasks]]\nscore = 60\n"
 	// The output's number is the share of the points, which whole.py rounds down.
-	referees := map[string]string{
+	checkers := map[string]string{
 		"c.cpp": `#include <stdio.h>
-			int main(int, char** argv) { double x; fscanf(fopen(argv[2], "r"), "%lf", &x); fprintf(stderr, "points %g", x); return x == 1 ? 0 : 7; }`,
-		"c.py":     "import sys\nx = open(sys.argv[2]).read().strip()\nprint('points', x, file=sys.stderr)\nsys.exit(7)",
+			int main(int, char** argv) {
+				double x; fscanf(fopen(argv[2], "r"), "%lf", &x);
+				fprintf(stderr, "points %g", x); return x == 1 ? 0 : 7;
+			}`,
+		"c.py": "import sys\nx = open(sys.argv[2]).read().strip()\n" +
+			"print('points', x, file=sys.stderr)\nsys.exit(7)",
 		"whole.py": "import sys\nsys.exit(open(sys.argv[2]).read() != '1\\n')",
-		"i.py":     "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\nprint('points', input(), file=sys.stderr)\nsys.exit(7)",
+		"i.py": "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\n" +
+			"print('points', input(), file=sys.stderr)\nsys.exit(7)",
 	}
 	solution := judge.Submission{Source: judgetest.Code(t, "s.py", "print(0.5 if input() == '3' else 1)")}
 	for _, c := range []struct {
@@ -175,8 +183,10 @@ func TestCheckersAndScoresSurviveExport(t *testing.T) {
 		{"checker = {program = 'c.cpp', points = 'percent'}" + subtasks, formats()[:1], 40.3},
 		{"interactor.program = 'i.py'" + subtasks, formats()[:2], 70},
 	} {
-		files := map[string]string{"problem.toml": limits + c.settings, "tests/1.in": "1\n", "tests/2.in": "2\n", "tests/3.in": "3\n"}
-		for name, code := range referees {
+		files := map[string]string{
+			"problem.toml": limits + c.settings, "tests/1.in": "1\n", "tests/2.in": "2\n", "tests/3.in": "3\n",
+		}
+		for name, code := range checkers {
 			files[name] = code
 		}
 		original := newTask(t, judgetest.Problem(t, files))
@@ -203,8 +213,10 @@ func TestExportRefusesBeforeWriting(t *testing.T) {
 		{export.Hydro, "input_file = 'input.txt'", "files other than"},
 		{export.Luogu, "subtasks = [{score = 1}, {score = 1, needs = [1]}]", "needs another"},
 	} {
-		task := newTask(t, judgetest.Problem(t, map[string]string{"problem.toml": limits + c.settings, "tests/1.in": "", "tests/1.ans": ""}))
-		_, err := export.Export(t.Context(), task, c.format, func(name string, _ problem.Data) error { return errors.New("wrote " + name) })
+		files := map[string]string{"problem.toml": limits + c.settings, "tests/1.in": "", "tests/1.ans": ""}
+		task := newTask(t, judgetest.Problem(t, files))
+		write := func(name string, _ problem.Data) error { return errors.New("wrote " + name) }
+		_, err := export.Export(t.Context(), task, c.format, write)
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s as %s: got %v, want %q", c.settings, c.format, err, c.want)
 		}
@@ -237,7 +249,8 @@ func TestExportedComparerReadsPlainText(t *testing.T) {
 	for output, status := range map[string]string{
 		"a\r\nb\r\n": "0\n", "\ufeffa\rb\r\r\n\x1a\n": "0\n", "a\r\nb": "1\n", "a\n\x1ab\n": "1\n",
 	} {
-		c := must(task.Run(t.Context(), r, program, evaluate.Test{Input: problem.Bytes([]byte(output)), Answer: problem.Bytes([]byte(status))}))
+		test := evaluate.Test{Input: problem.Bytes([]byte(output)), Answer: problem.Bytes([]byte(status))}
+		c := must(task.Run(t.Context(), r, program, test))
 		if c.Verdict != verdict.AC {
 			t.Errorf("%q: %v, %s", output, c.Verdict, c.Reason)
 		}

@@ -69,7 +69,9 @@ func TestDecodeTOMLFaults(t *testing.T) {
 }
 
 func TestSizesSurviveWriting(t *testing.T) {
-	for written, want := range map[string]Size{"125MiB": 125 * MiB, "256 MB": 256 * MiB, "1.5g": 1536 * MiB, "64k": 64 * KiB, "100B": 100} {
+	for written, want := range map[string]Size{
+		"125MiB": 125 * MiB, "256 MB": 256 * MiB, "1.5g": 1536 * MiB, "64k": 64 * KiB, "100B": 100,
+	} {
 		var got, again Size
 		err := got.UnmarshalText([]byte(written))
 		text, _ := got.MarshalText()

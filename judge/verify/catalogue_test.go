@@ -44,7 +44,8 @@ func TestCatalogueIsSound(t *testing.T) {
 	for _, entry := range problem.Catalogue() {
 		t.Run(entry.Name, func(t *testing.T) {
 			t.Parallel()
-			report := must(verify.Run(t.Context(), builtIn(t, entry.Name, 1), verify.Options{StressTime: time.Second, Untimed: !*thorough, Progress: func(string) {}}))
+			options := verify.Options{StressTime: time.Second, Untimed: !*thorough, Progress: func(string) {}}
+			report := must(verify.Run(t.Context(), builtIn(t, entry.Name, 1), options))
 			for _, f := range report.Findings {
 				if f.Level != verify.Passed {
 					t.Errorf("%+v", f)
@@ -68,7 +69,8 @@ func TestAnySeedCatchesTheWrongSolutions(t *testing.T) {
 				if label.Verdicts[0] != verdict.WA && !*thorough {
 					continue
 				}
-				r := must(task.Grade(t.Context(), judge.Submission{Source: judgetest.Source(t, task.Problem.Files, file), Depth: judge.UntilFailure}))
+				source := judgetest.Source(t, task.Problem.Files, file)
+				r := must(task.Grade(t.Context(), judge.Submission{Source: source, Depth: judge.UntilFailure}))
 				if r.Verdict != label.Verdicts[0] {
 					t.Errorf("%s, seed %d: %s got %v", name, seed+2, file, r.Verdict)
 				}
@@ -120,7 +122,8 @@ func TestCheeseAcceptsEitherRoundingOnlyOnATie(t *testing.T) {
 		in := []byte(test.in)
 		for want, outputs := range map[verdict.Verdict]string{verdict.AC: test.right, verdict.WA: test.wrong} {
 			for out := range strings.FieldsSeq(outputs) {
-				c := must(task.Check(t.Context(), r, evaluate.Test{Input: problem.Bytes(in), Answer: problem.Bytes(task.Problem.Solver(in))}, problem.Bytes([]byte(out))))
+				test := evaluate.Test{Input: problem.Bytes(in), Answer: problem.Bytes(task.Problem.Solver(in))}
+				c := must(task.Check(t.Context(), r, test, problem.Bytes([]byte(out))))
 				if c.Verdict != want {
 					t.Errorf("%q: %s got %v, want %v", in, out, c.Verdict, want)
 				}
@@ -138,8 +141,10 @@ func TestCatalogueIsInBothLanguagesAndInTheManual(t *testing.T) {
 				t.Errorf("%s lacks its %s in English or Chinese", p.Name, kind)
 			}
 		}
-		_, row, _ := strings.Cut(manual, fmt.Sprintf("| `%s` | %s | %s, %s |", p.Name, p.Aliases[0], p.Title, p.Aliases[1]))
-		if row, _, _ = strings.Cut(row, "\n"); !strings.Contains(row, fmt.Sprintf("| %v, %v |", p.TimeLimit, p.MemoryLimit)) {
+		start := fmt.Sprintf("| `%s` | %s | %s, %s |", p.Name, p.Aliases[0], p.Title, p.Aliases[1])
+		_, row, _ := strings.Cut(manual, start)
+		row, _, _ = strings.Cut(row, "\n")
+		if !strings.Contains(row, fmt.Sprintf("| %v, %v |", p.TimeLimit, p.MemoryLimit)) {
 			t.Errorf("the manual's row for %s is missing or out of date", p.Name)
 		}
 	}

@@ -40,9 +40,11 @@ func zipOf(t *testing.T, edit func(*zip.FileHeader), files ...string) string {
 
 func TestZipIsUnpackedOnce(t *testing.T) {
 	const gbk = "\xca\xfd\xbe\xdd"
-	name, cache := zipOf(t, nil, `w\`, `w\`+gbk+`1.in=a`, `w\`+gbk+`1.out=b`, "w/x.in=c", "w/x.ans->x.in", "__MACOSX/w/._x.in"), store(t)
+	name := zipOf(t, nil, `w\`, `w\`+gbk+`1.in=a`, `w\`+gbk+`1.out=b`, "w/x.in=c", "w/x.ans->x.in", "__MACOSX/w/._x.in")
+	cache := store(t)
 	pkg := must(importer.Open(t.Context(), name, cache))
-	if got := strings.Join(listing(pkg.Problem), "; "); got != "x c c; 数据1 a b" || pkg.Name != "maze" || pkg.Dir != name {
+	got := strings.Join(listing(pkg.Problem), "; ")
+	if got != "x c c; 数据1 a b" || pkg.Name != "maze" || pkg.Dir != name {
 		t.Errorf("%s in %s has the tests %s", pkg.Name, pkg.Dir, got)
 	}
 	unpacked := must(filepath.Glob(filepath.Join(cache.Dir, "*/data/w/x.in")))
@@ -77,8 +79,10 @@ func TestFolderUnzippedWithGBKNames(t *testing.T) {
 }
 
 func TestZipOfANativeProblem(t *testing.T) {
-	name := zipOf(t, nil, "m/problem.toml=time_limit = '3s'\nmemory_limit = '9MiB'", "m/tests/1.in=a", "m/tests/1.ans=b")
-	if pkg := must(importer.Open(t.Context(), name, store(t))); pkg.TimeLimit.String() != "3s" || listing(pkg.Problem)[0] != "1 a b" || pkg.Editable {
+	name := zipOf(t, nil, "m/problem.toml=time_limit = '3s'\nmemory_limit = '9MiB'",
+		"m/tests/1.in=a", "m/tests/1.ans=b")
+	pkg := must(importer.Open(t.Context(), name, store(t)))
+	if pkg.TimeLimit.String() != "3s" || listing(pkg.Problem)[0] != "1 a b" || pkg.Editable {
 		t.Errorf("got %+v", pkg.Problem)
 	}
 }
@@ -92,7 +96,8 @@ func TestBadZips(t *testing.T) {
 	wantFault(t, zipOf(t, nil, "1.in", "1.in"), "1.in twice")
 	wantFault(t, zipOf(t, nil, strings.Repeat("a/", 40)+"1.in"), "nest more than")
 	wantFault(t, zipOf(t, func(h *zip.FileHeader) { h.UncompressedSize64 = 1 << 40 }, "1.in"), "unpacks to more than")
-	wantFault(t, zipOf(t, func(h *zip.FileHeader) { h.UncompressedSize64 = 1 }, "1.in=more than it says"), "1.in: zip: not a valid")
+	understate := func(h *zip.FileHeader) { h.UncompressedSize64 = 1 }
+	wantFault(t, zipOf(t, understate, "1.in=more than it says"), "1.in: zip: not a valid")
 	wantFault(t, zipOf(t, func(h *zip.FileHeader) { h.Flags = 1 }, "1.in"), "encrypted")
 	wantFault(t, filepath.Join(folder(t, "a.rar"), "a.rar"), "is not a problem")
 }

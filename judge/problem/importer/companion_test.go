@@ -10,9 +10,11 @@ import (
 
 func TestClipping(t *testing.T) {
 	c := must(importer.ReadClipping([]byte(`{"name": "../B. 绳结 & Co", "timeLimit": 2500, "memoryLimit": 64,
-		"input": {"type": "file", "fileName": "b.in"}, "output": {"type": "stdout"}, "tests": [{"input": "1\n", "output": "2\n"}]}`)))
+		"input": {"type": "file", "fileName": "b.in"}, "output": {"type": "stdout"},
+		"tests": [{"input": "1\n", "output": "2\n"}]}`)))
 	p := must(problem.Load(c.FolderName(), "", must(c.Folder())))
-	got := strings.Join(append(listing(p), p.Name, p.TimeLimit.String(), p.MemoryLimit.String(), p.InputFile, p.OutputFile), "|")
+	settings := []string{p.Name, p.TimeLimit.String(), p.MemoryLimit.String(), p.InputFile, p.OutputFile}
+	got := strings.Join(append(listing(p), settings...), "|")
 	if want := "sample-1 1 2|b-绳结-co|2.5s|64 MiB|b.in|"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -22,7 +24,8 @@ func TestClipping(t *testing.T) {
 		`"output": {"type": "file", "fileName": "../x"}`: "not a plain file name",
 		`"timeLimit": -1`:                                "cannot be -1",
 	} {
-		if _, err := must(importer.ReadClipping([]byte(`{"name": "a", ` + settings + "}"))).Folder(); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := must(importer.ReadClipping([]byte(`{"name": "a", ` + settings + "}"))).Folder()
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", settings, err, want)
 		}
 	}

@@ -39,7 +39,8 @@ func folder(t *testing.T, files ...string) string {
 		name, contents, given := strings.Cut(file, "=")
 		name, target, link := strings.Cut(name, "->")
 		if stem, pair := strings.CutSuffix(name, "*"); pair {
-			files = append(files, strings.ReplaceAll(file, "*", "in"), stem+"ans"+strings.ReplaceAll(file[len(name):], "*", "ans"))
+			answer := stem + "ans" + strings.ReplaceAll(file[len(name):], "*", "ans")
+			files = append(files, strings.ReplaceAll(file, "*", "in"), answer)
 			continue
 		} else if !given {
 			contents = name
@@ -61,7 +62,8 @@ func folder(t *testing.T, files ...string) string {
 // listing has a line for each test: its name, and what its files hold.
 func listing(p *problem.Problem) (lines []string) {
 	for _, t := range must(p.Tests(1)) {
-		lines = append(lines, strings.Join(strings.Fields(fmt.Sprintf("%s %s %s", t.Name, must(t.Input.Read(99)), must(t.Answer.Read(99)))), " "))
+		line := fmt.Sprintf("%s %s %s", t.Name, must(t.Input.Read(99)), must(t.Answer.Read(99)))
+		lines = append(lines, strings.Join(strings.Fields(line), " "))
 	}
 	return lines
 }
@@ -100,11 +102,14 @@ func TestFormats(t *testing.T) {
 
 			// What import writes must read back as the same problem.
 			imported := t.TempDir()
-			if err := errors.Join(os.CopyFS(imported, pkg.Files), os.WriteFile(filepath.Join(imported, problem.SettingsFile), must(pkg.TOML()), 0o666)); err != nil {
+			file, settings := filepath.Join(imported, problem.SettingsFile), must(pkg.TOML())
+			if err := errors.Join(os.CopyFS(imported, pkg.Files), os.WriteFile(file, settings, 0o666)); err != nil {
 				t.Fatal(err)
 			}
 			again := must(problem.Open(imported))
-			if diff := gocmp.Diff(string(must(pkg.TOML())), string(must(again.TOML()))) + gocmp.Diff(listing(pkg.Problem), listing(again)); diff != "" {
+			diff := gocmp.Diff(string(settings), string(must(again.TOML())))
+			diff += gocmp.Diff(listing(pkg.Problem), listing(again))
+			if diff != "" {
 				t.Errorf("after importing:\n%s", diff)
 			}
 		})
@@ -115,11 +120,12 @@ func TestPlainPairing(t *testing.T) {
 	for files, want := range map[string]string{
 		"10.in 10.out 2.in 2.ans": "2 2.in 2.ans; 10 10.in 10.out",
 		"A1.IN a1.Out":            "A1 A1.IN a1.Out",
-		"input10.txt output10.txt input9.txt OUTPUT9.TXT notes.txt": "9 input9.txt OUTPUT9.TXT; 10 input10.txt output10.txt",
-		"a.in1 a.ou1 a.in2 a.out2":                                  "a1 a.in1 a.ou1; a2 a.in2 a.out2",
-		"in/big.txt out/big.txt":                                    "big in/big.txt out/big.txt",
-		"input/1.in output/1.out":                                   "1 input/1.in output/1.out",
-		"1/input.txt 1/output.txt 2/input.txt 2/output.txt":         "1 1/input.txt 1/output.txt; 2 2/input.txt 2/output.txt",
+		"input10.txt output10.txt input9.txt OUTPUT9.TXT notes.txt": "" +
+			"9 input9.txt OUTPUT9.TXT; 10 input10.txt output10.txt",
+		"a.in1 a.ou1 a.in2 a.out2":                          "a1 a.in1 a.ou1; a2 a.in2 a.out2",
+		"in/big.txt out/big.txt":                            "big in/big.txt out/big.txt",
+		"input/1.in output/1.out":                           "1 input/1.in output/1.out",
+		"1/input.txt 1/output.txt 2/input.txt 2/output.txt": "1 1/input.txt 1/output.txt; 2 2/input.txt 2/output.txt",
 		"01 01.a":               "01 01 01.a",
 		"in-1.* out-1.*":        "in-1 in-1.in in-1.ans; out-1 out-1.in out-1.ans",
 		"1.* 1.out a.out a.cpp": "1 1.in 1.ans",
@@ -173,11 +179,14 @@ func TestStatementsReachTheProblem(t *testing.T) {
 		"1.* problem.html":                          "problem.html problem.html",
 		"1.* config.yaml= problem.md problem_zh.md": "problem.md problem_zh.md",
 		"data/secret/1.* problem.pdf":               "problem.pdf problem.pdf",
-		"data/secret/1.* statement/problem.en.tex statement/problem.zh.pdf":                         "statement/problem.zh.pdf statement/problem.zh.pdf",
-		"data/secret/1.* statement/problem.de.md statement/problem.en.html statement/problem.zh.md": "statement/problem.en.html statement/problem.zh.md",
+		"data/secret/1.* statement/problem.en.tex statement/problem.zh.pdf": "" +
+			"statement/problem.zh.pdf statement/problem.zh.pdf",
+		"data/secret/1.* statement/problem.de.md statement/problem.en.html statement/problem.zh.md": "" +
+			"statement/problem.en.html statement/problem.zh.md",
 	} {
 		pkg := must(importer.Open(t.Context(), folder(t, strings.Fields(files)...), store(t)))
-		if got := fmt.Sprintf("%s %s", must(fs.ReadFile(pkg.Files, pkg.StatementFile(""))), must(fs.ReadFile(pkg.Files, pkg.StatementFile("zh")))); got != want {
+		statement := func(lang string) []byte { return must(fs.ReadFile(pkg.Files, pkg.StatementFile(lang))) }
+		if got := fmt.Sprintf("%s %s", statement(""), statement("zh")); got != want {
 			t.Errorf("%s: got %q, want %q", files, got, want)
 		}
 	}
@@ -193,12 +202,15 @@ func wantFault(t *testing.T, name, want string) {
 
 func TestRefusals(t *testing.T) {
 	const (
-		scored  = "problem.yaml=type: scoring|data/secret/1.*|data/secret/2.*|data/secret/testdata.yaml="
-		modern  = "data/secret/g/1.*|problem.yaml={problem_format_version: 2025-09, type: scoring}|data/secret/g/test_group.yaml="
+		scored = "problem.yaml=type: scoring|data/secret/1.*|data/secret/2.*|data/secret/testdata.yaml="
+		modern = "data/secret/g/1.*|problem.yaml={problem_format_version: 2025-09, type: scoring}|" +
+			"data/secret/g/test_group.yaml="
 		plain   = "data/secret/1.*|problem.yaml="
 		hydro   = "1.*|config.yaml="
-		polygon = `tests/01|tests/01.a|problem.xml=<problem><judging><testset name="tests"><answer-path-pattern>tests/%02d.a</answer-path-pattern><tests><test points="1"/></tests><input-path-pattern>`
-		end     = "</input-path-pattern></testset></judging>"
+		polygon = `tests/01|tests/01.a|problem.xml=<problem><judging><testset name="tests">` +
+			`<answer-path-pattern>tests/%02d.a</answer-path-pattern>` +
+			`<tests><test points="1"/></tests><input-path-pattern>`
+		end = "</input-path-pattern></testset></judging>"
 	)
 	for files, want := range map[string]string{
 		"notes.txt":                  "has no tests",
@@ -216,20 +228,21 @@ func TestRefusals(t *testing.T) {
 		plain + "type: multi-pass":   "multi-pass problems",
 		plain + "validation: custom": "needs an output validator",
 
-		plain + "problem_format_version: 2031-01":                                                   "problem_format_version 2031-01",
-		plain + "validator_flags: any_order":                                                        "flag any_order",
-		plain + "validator_flags: float_tolerance":                                                  "has no number",
-		plain + "validator_flags: float_tolerance nan":                                              "not a number",
-		plain + "validator_flags: space_change_sensitive float_tolerance 1":                         "together with a tolerance",
-		plain + "limits: {memory: -1}":                                                              "limits.memory cannot be -1",
-		plain + "|data/secret/2.in":                                                                 "2.in has no answer",
-		plain + "|data/secret/2.ans":                                                                "2.ans has no input",
-		plain + "|data/secret/g->../../..":                                                          "path escapes",
-		plain + "|data/secret/1.files/a":                                                            "files that come with a test",
-		plain + "|include/cpp/grader.cpp=int main() {}":                                             "a driver",
-		plain + "validation: custom|output_validators/v/build":                                      "build and run scripts",
-		plain + "|data/sample/1.*|data/sample/testdata.yaml=args: [x]":                              "arguments for the submission",
-		plain + "|data/sample/1.*|data/sample/testdata.yaml=output_validator_flags: case_sensitive": "differ between tests",
+		plain + "problem_format_version: 2031-01":                           "problem_format_version 2031-01",
+		plain + "validator_flags: any_order":                                "flag any_order",
+		plain + "validator_flags: float_tolerance":                          "has no number",
+		plain + "validator_flags: float_tolerance nan":                      "not a number",
+		plain + "validator_flags: space_change_sensitive float_tolerance 1": "together with a tolerance",
+		plain + "limits: {memory: -1}":                                      "limits.memory cannot be -1",
+		plain + "|data/secret/2.in":                                         "2.in has no answer",
+		plain + "|data/secret/2.ans":                                        "2.ans has no input",
+		plain + "|data/secret/g->../../..":                                  "path escapes",
+		plain + "|data/secret/1.files/a":                                    "files that come with a test",
+		plain + "|include/cpp/grader.cpp=int main() {}":                     "a driver",
+		plain + "validation: custom|output_validators/v/build":              "build and run scripts",
+		plain + "|data/sample/1.*|data/sample/testdata.yaml=args: [x]":      "arguments for the submission",
+		plain + "|data/sample/1.*|data/sample/testdata.yaml=output_validator_flags: case_sensitive": "" +
+			"differ between tests",
 
 		scored + "grading: custom":                                                    "a custom grader",
 		scored + "reject_score: 1":                                                    "reject_score",
@@ -257,8 +270,9 @@ func TestRefusals(t *testing.T) {
 		"c.cdf=":                     "unexpected end of JSON",
 		"c.cdf=\x20\x11\x11\x27\x00": "binary form",
 
-		`data/spj.exe=MZ|c.cdf={"tasks": [{"comparisonMode": 4, "specialJudge": "spj.exe"}]}`:                                     "for Windows",
-		"c.cpp=quitp(1)|" + polygon + "tests/%02d" + end + `<assets><checker><source path="c.cpp"/></checker></assets></problem>`: "points from a checker",
+		`data/spj.exe=MZ|c.cdf={"tasks": [{"comparisonMode": 4, "specialJudge": "spj.exe"}]}`: "for Windows",
+		"c.cpp=quitp(1)|" + polygon + "tests/%02d" + end +
+			`<assets><checker><source path="c.cpp"/></checker></assets></problem>`: "points from a checker",
 	} {
 		t.Run(want, func(t *testing.T) { wantFault(t, folder(t, strings.Split(files, "|")...), want) })
 	}
@@ -266,16 +280,21 @@ func TestRefusals(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	const tasks = `{"tasks": [
-		{"problemTitle": "One", "sourceFileName": "a", "testCases": [{"inputFiles": ["first/1.in"], "outputFiles": ["first/1.ans"]}]},
-		{"problemTitle": "Two", "sourceFileName": "b", "testCases": [{"inputFiles": ["b/1.in"], "outputFiles": ["b/1.ans"]}]}]}`
+		{"problemTitle": "One", "sourceFileName": "a",
+			"testCases": [{"inputFiles": ["first/1.in"], "outputFiles": ["first/1.ans"]}]},
+		{"problemTitle": "Two", "sourceFileName": "b",
+			"testCases": [{"inputFiles": ["b/1.in"], "outputFiles": ["b/1.ans"]}]}]}`
 	t.Chdir(folder(t,
-		"day1/day1.cdf="+tasks, "day1/data/first/1.*", "day1/data/b/1.*", "day1/source/ann/a.c", "set/x/1.*", "set/y/config.yaml=", "set/y/1.*",
+		"day1/day1.cdf="+tasks, "day1/data/first/1.*", "day1/data/b/1.*", "day1/source/ann/a.c",
+		"set/x/1.*", "set/y/config.yaml=", "set/y/1.*",
 		"tortoise/1.*", "minesweeper/1.*", "minesweeper/config.yaml=",
 	))
 	for name, want := range map[string]string{
-		"day1:b": "Two in day1", "day1/day1.cdf:a": "One in day1", "day1:two": "Two in day1", "day1/data/first": "One in day1",
+		"day1:b": "Two in day1", "day1/day1.cdf:a": "One in day1",
+		"day1:two": "Two in day1", "day1/data/first": "One in day1",
 		"set:y": "y in set", "set/y/config.yaml": "y in y",
-		"tortoise": "Tortoise chess in .", "./tortoise": "tortoise in tortoise", "minesweeper": "minesweeper in minesweeper",
+		"tortoise": "Tortoise chess in .", "./tortoise": "tortoise in tortoise",
+		"minesweeper": "minesweeper in minesweeper",
 	} {
 		if pkg, err := importer.Open(t.Context(), name, store(t)); err != nil {
 			t.Errorf("%s: %v", name, err)
@@ -286,7 +305,8 @@ func TestNames(t *testing.T) {
 	wantFault(t, "set:z", `no problem called "z"`)
 	for _, name := range []string{"day1", "day1/day1.cdf", "day1/source"} {
 		c := must(importer.OpenContest(name))
-		if got, want := fmt.Sprint(c.Sources, c.Problems(nil), c.Problems([]string{"two", "tortoise"})), "day1/source[day1:a day1:b] [day1:b tortoise]"; got != want {
+		got := fmt.Sprint(c.Sources, c.Problems(nil), c.Problems([]string{"two", "tortoise"}))
+		if want := "day1/source[day1:a day1:b] [day1:b tortoise]"; got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}

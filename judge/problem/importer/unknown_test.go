@@ -12,7 +12,8 @@ const (
 	polygonHead = `tests/1|tests/1.a|more/1|more/1.a|problem.xml=<problem><judging>` +
 		`<testset name="tests"><input-path-pattern>tests/%d</input-path-pattern>` +
 		`<answer-path-pattern>tests/%d.a</answer-path-pattern><tests><test/></tests></testset>`
-	secondTestset = `<testset name="more"><time-limit>3000</time-limit><input-path-pattern>more/%d</input-path-pattern>` +
+	secondTestset = `<testset name="more"><time-limit>3000</time-limit>` +
+		`<input-path-pattern>more/%d</input-path-pattern>` +
 		`<answer-path-pattern>more/%d.a</answer-path-pattern>`
 	polygonEnd     = `</testset></judging></problem>`
 	polygonChecker = `</judging><assets><checker><source path="c.cpp"/></checker></assets></problem>|c.cpp=`
@@ -82,8 +83,9 @@ func TestWhatBearsOnAVerdictIsUsed(t *testing.T) {
 
 		"p10_1-1.*|p10_1-2.*|p10_2-1.*|config.yaml=": `tests = ["p10_1-1", "p10_1-2"]`,
 
-		polygonHead + secondTestset + `<tests><test/></tests></testset></judging></problem>`:  "more/01 more/1 more/1.a",
-		polygonHead + secondTestset + `<tests><test/></tests></testset></judging></problem> `: `time_limit = "3s"`,
+		polygonHead + secondTestset + `<tests><test/></tests></testset></judging></problem>`: "more/01 more/1 more/1.a",
+		polygonHead + secondTestset + `<tests><test/></tests></testset></judging></problem> `: "" +
+			`time_limit = "3s"`,
 		polygonHead + `</judging><assets><checker name="std::rcmp4.cpp"/></assets></problem>`: "tolerance = 0.0001",
 		strings.Replace(polygonHead, "<judging>", percent, 1) + polygonChecker + "quitp(1)":   `points = "percent"`,
 	} {
