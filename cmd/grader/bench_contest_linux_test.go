@@ -54,7 +54,8 @@ func (s solution) fresh() []byte {
 func (r rig) hall(teams int, problems ...string) *site {
 	s := newSite(r.B, "")
 	s.program, s.client.Transport = []string{r.dir + "/grader"}, &http.Transport{MaxIdleConnsPerHost: 2 * teams}
-	s.write("judge.toml", fmt.Sprintf("[contest]\nid = 'test'\nproblems = ['%s']\naccounts = 'accounts.csv'\nstart = %s\nduration = '5h'\nsubmit_rate = '100/1s'",
+	s.write("judge.toml", fmt.Sprintf("[contest]\nid = 'test'\nproblems = ['%s']\naccounts = 'accounts.csv'\n"+
+		"start = %s\nduration = '5h'\nsubmit_rate = '100/1s'",
 		strings.Join(problems, "', '"), time.Now().Add(-4*time.Hour).Format(time.RFC3339)))
 	var names []string
 	for i := range teams {
@@ -83,12 +84,15 @@ func (s *site) multiply(teams, total int, flags ...string) {
 	s.must(err)
 	_, err = db.Exec(fmt.Sprintf(`
 		CREATE TEMP TABLE copies AS
-			WITH RECURSIVE ids(n) AS (SELECT max(id) + 1 FROM submissions UNION ALL SELECT n + 1 FROM ids WHERE n < %[2]d)
+			WITH RECURSIVE ids(n) AS
+				(SELECT max(id) + 1 FROM submissions UNION ALL SELECT n + 1 FROM ids WHERE n < %[2]d)
 			SELECT n, 1 + abs(random()) %% (SELECT max(id) FROM submissions) AS original FROM ids;
-		INSERT INTO submissions SELECT n, 1 + abs(random()) %% %[1]d, problem, language, file, time, counts, attempt, judged, outcome, n FROM copies JOIN submissions ON id = original;
+		INSERT INTO submissions SELECT n, 1 + abs(random()) %% %[1]d, problem, language, file, time, counts,
+			attempt, judged, outcome, n FROM copies JOIN submissions ON id = original;
 		INSERT INTO sources SELECT n, text FROM copies JOIN sources ON submission = original;
 		INSERT INTO reports SELECT n, report, hunt FROM copies JOIN reports ON submission = original;
-		UPDATE submissions SET time = %[3]d - (%[2]d - id) * %[4]d`, teams, total, time.Now().UnixNano(), 4*time.Hour/time.Duration(total)))
+		UPDATE submissions SET time = %[3]d - (%[2]d - id) * %[4]d`,
+		teams, total, time.Now().UnixNano(), 4*time.Hour/time.Duration(total)))
 	s.must(err)
 	s.must(db.Close())
 	s.start(flags...)
@@ -158,7 +162,8 @@ func (c *crowd) watch(browser *http.Client, route, rest string) {
 		defer events.Close()
 		var shown, told contest.Marks
 		for lines := bufio.NewScanner(events); lines.Scan(); shown = told {
-			if json.Unmarshal(bytes.TrimPrefix(lines.Bytes(), []byte("data:")), &told); shown.Epoch != 0 && mark(told) != mark(shown) {
+			json.Unmarshal(bytes.TrimPrefix(lines.Bytes(), []byte("data:")), &told)
+			if shown.Epoch != 0 && mark(told) != mark(shown) {
 				c.fetch(browser, "", route, rest)
 			}
 		}
@@ -178,7 +183,8 @@ func percentile(took []time.Duration, p int) float64 {
 // the whole log, and the queue is never empty.
 func BenchmarkCrowd(b *testing.B) {
 	const teams, stored, length, api = 1000, 20_000, 40 * time.Second, "/api/contests/test/"
-	programs := slices.Concat(solutions(b, "*/_solutions/AC*"), solutions(b, "tortoise/_solutions/[^A]*"), solutions(b, "minesweeper/_solutions/[^A]*"))
+	programs := slices.Concat(solutions(b, "*/_solutions/AC*"),
+		solutions(b, "tortoise/_solutions/[^A]*"), solutions(b, "minesweeper/_solutions/[^A]*"))
 	problems := map[string]bool{}
 	for _, one := range programs {
 		problems[one.problem] = true
@@ -205,7 +211,8 @@ func BenchmarkCrowd(b *testing.B) {
 		c.watch(browser, page[0], page[1])
 		c.every(20*time.Second, func() { page := pick(pages); c.fetch(browser, "", page[0], page[1]) })
 		c.every(time.Minute, func() {
-			call := pick([][2]string{{"scoreboard"}, {"state"}, {"problems"}, {"submissions?team_id=", name}, {"judgements?team_id=", name}})
+			call := pick([][2]string{{"scoreboard"}, {"state"}, {"problems"},
+				{"submissions?team_id=", name}, {"judgements?team_id=", name}})
 			c.fetch(s.client, name, api+call[0], call[1])
 		})
 	}
@@ -238,7 +245,8 @@ func BenchmarkCrowd(b *testing.B) {
 			kind = "api"
 		}
 		kinds[kind] = append(kinds[kind], took...)
-		fmt.Printf("%-40s %5d requests, median %4.0f ms, p99 %4.0f ms\n", route, len(took), percentile(took, 50), percentile(took, 99))
+		fmt.Printf("%-40s %5d requests, median %4.0f ms, p99 %4.0f ms\n",
+			route, len(took), percentile(took, 50), percentile(took, 99))
 	}
 	for kind, took := range kinds {
 		b.ReportMetric(percentile(took, 99), kind+"-p99-ms")

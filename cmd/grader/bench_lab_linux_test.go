@@ -84,10 +84,12 @@ func BenchmarkDispatch(b *testing.B) {
 	s := r.backlog(teams, total, one, "--jobs=0", "--nats", n.url)
 	accepted, _ := judgement(verdict.AC)
 	for i := range 100 {
-		accepted.Report.Tests = append(accepted.Report.Tests, queue.Test{Name: fmt.Sprint("random-", i), Verdict: verdict.AC, CPU: time.Millisecond, Memory: 1 << 20})
+		accepted.Report.Tests = append(accepted.Report.Tests,
+			queue.Test{Name: fmt.Sprint("random-", i), Verdict: verdict.AC, CPU: time.Millisecond, Memory: 1 << 20})
 	}
 	for range workers {
-		s.simulate(n.url, remote.Profile{Languages: []string{"cpp"}}, func(*remote.Link, *remote.Request) (queue.Judgement, error) { return accepted, nil })
+		s.simulate(n.url, remote.Profile{Languages: []string{"cpp"}},
+			func(*remote.Link, *remote.Request) (queue.Judgement, error) { return accepted, nil })
 	}
 	r.rates(s.rejudging("submissions", total, one.problem))
 }

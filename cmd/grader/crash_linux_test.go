@@ -54,6 +54,7 @@ func TestFiftyKillsLoseNothingAndCountNothingTwice(t *testing.T) {
 	s.start()
 	names := []string{"ann", "bob", "cat"}
 	s.issuePasswords(names...)
+	s.edit("judge.toml", `accounts = "accounts.csv"`, "") // which would cost each start a slow hash
 
 	var mu sync.Mutex
 	var promises []promise
@@ -66,7 +67,8 @@ func TestFiftyKillsLoseNothingAndCountNothingTwice(t *testing.T) {
 		senders.Go(func() {
 			for i := 0; load.Err() == nil; i++ {
 				// Few differ, so that judging keeps up and kills fall on the saving of results too.
-				p := []promise{{code: rightSum, verdict: verdict.AC}, {code: wrongSum, verdict: verdict.WA}, {code: "?", verdict: verdict.CE}}[i%3]
+				p := []promise{{code: rightSum, verdict: verdict.AC}, {code: wrongSum, verdict: verdict.WA},
+					{code: "?", verdict: verdict.CE}}[i%3]
 				p.sender, p.code = name, fmt.Sprintf("%s // %s %d", p.code, name, i%6)
 				var err error
 				if p.Receipt, err = s.submit(name, p.code); err == nil {
@@ -173,7 +175,8 @@ func TestAFullDiskGivesAnErrorAndLosesNothing(t *testing.T) {
 		for s.must(err); err == nil && len(promises) < 50; {
 			err = submit()
 		}
-		if refusal, ok := errors.AsType[*transport.Error](err); !ok || refusal.Status != http.StatusServiceUnavailable || !strings.Contains(refusal.Message, "disk") {
+		refusal, ok := errors.AsType[*transport.Error](err)
+		if !ok || refusal.Status != http.StatusServiceUnavailable || !strings.Contains(refusal.Message, "disk") {
 			t.Fatalf("after %d submissions: %v", len(promises), err)
 		}
 		s.get("scoreboard")

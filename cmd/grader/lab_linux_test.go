@@ -31,7 +31,8 @@ type daemon struct {
 func (s *site) daemon(make func() *exec.Cmd) *daemon {
 	d := &daemon{site: s, make: make, file: s.TempDir() + "/log"}
 	s.Cleanup(func() {
-		if d.stop(syscall.SIGKILL); s.Failed() {
+		d.stop(syscall.SIGKILL)
+		if s.Failed() {
 			s.Logf("the log of %s:\n%s", d.cmd, d.log())
 		}
 	})
@@ -99,7 +100,8 @@ func (s *site) cluster() (nodes []natsServer, urls string) {
 		routes = append(routes, "nats://"+hosts[len(hosts)-1]+":6222")
 	}
 	for i, host := range hosts {
-		nodes = append(nodes, s.nats(host, "-n", fmt.Sprint("n", i), "--cluster_name", "lab", "--cluster", routes[i], "--routes", strings.Join(routes, ",")))
+		nodes = append(nodes, s.nats(host, "-n", fmt.Sprint("n", i), "--cluster_name", "lab",
+			"--cluster", routes[i], "--routes", strings.Join(routes, ",")))
 		all = append(all, nodes[i].url)
 	}
 	return nodes, strings.Join(all, ",")
@@ -115,15 +117,19 @@ func (s *site) worker(url string, flags ...string) *daemon {
 	})
 }
 
+// A decision stands in for judging.
+type decision func(*remote.Link, *remote.Request) (queue.Judgement, error)
+
 // simulate runs a worker that compiles and runs nothing. Closing its link is its death.
-func (s *site) simulate(url string, p remote.Profile, decide func(*remote.Link, *remote.Request) (queue.Judgement, error)) {
+func (s *site) simulate(url string, p remote.Profile, decide decision) {
 	link, err := remote.Connect(s.Context(), remote.Address{URL: url}, slog.New(slog.DiscardHandler))
 	s.must(err)
 	if p.Version == "" {
 		p.Version = regexp.MustCompile(`msg=dispatching version="?([^"\n]+)`).FindStringSubmatch(s.log())[1]
 	}
 	p.Slots, p.Calibration = cmp.Or(p.Slots, 1), cmp.Or(p.Calibration, time.Millisecond)
-	w := remote.Worker{Link: link, Profile: p, Judge: func(_ context.Context, o *remote.Request) (queue.Judgement, error) { return decide(link, o) }}
+	w := remote.Worker{Link: link, Profile: p}
+	w.Judge = func(_ context.Context, r *remote.Request) (queue.Judgement, error) { return decide(link, r) }
 	var running sync.WaitGroup
 	running.Go(func() {
 		defer link.Close()

@@ -30,7 +30,8 @@ func TestContestIsFinalOnceAllIsJudged(t *testing.T) {
 	wrong, err := s.submit("bob", wrongSum)
 	s.must(err)
 	s.press("end")
-	if ann, bob := s.await("ann", right), s.await("bob", wrong); ann.Verdict != verdict.AC || bob.Verdict != verdict.WA {
+	ann, bob := s.await("ann", right), s.await("bob", wrong)
+	if ann.Verdict != verdict.AC || bob.Verdict != verdict.WA {
 		t.Errorf("got %v and %v, want AC and WA", ann.Verdict, bob.Verdict)
 	}
 	if state := getJSON[struct{ Finalized string }](s, "state"); state.Finalized == "" {
@@ -44,7 +45,8 @@ func TestSecondServerOnTheSameDataIsRefused(t *testing.T) {
 	s.start("--jobs=0")
 	// The address is taken, so a second server that got past the lock would end too.
 	second := s.grader("serve", "--listen", strings.TrimPrefix(s.url, "http://"), "--reset-password")
-	if out, _ := second.CombinedOutput(); second.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "another server is using") {
+	out, _ := second.CombinedOutput()
+	if second.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "another server is using") {
 		t.Errorf("%v\n%s", second.ProcessState, out)
 	}
 	s.get("account")
@@ -56,7 +58,8 @@ func (s *site) certify() {
 	s.must(err)
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	s.must(err)
-	template := &x509.Certificate{IPAddresses: []net.IP{net.ParseIP(address.Hostname())}, NotAfter: time.Now().Add(time.Hour)}
+	template := &x509.Certificate{IPAddresses: []net.IP{net.ParseIP(address.Hostname())}}
+	template.NotAfter = time.Now().Add(time.Hour)
 	signed, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	s.must(err)
 	secret, err := x509.MarshalPKCS8PrivateKey(key)
@@ -75,7 +78,8 @@ func (s *site) script(t *testing.T, name string) {
 	setup := params.Setup
 	params.Files, params.Setup = []string{"testdata/submit/" + name + ".txtar"}, func(env *testscript.Env) error {
 		_, address, _ := strings.Cut(s.url, "://")
-		env.Vars = append(env.Vars, "SITE="+s.dir, "GRADER_URL="+s.url, "ADDRESS="+address, "GRADER_USER=ann", "GRADER_PASSWORD=ann")
+		env.Vars = append(env.Vars, "SITE="+s.dir, "GRADER_URL="+s.url, "ADDRESS="+address,
+			"GRADER_USER=ann", "GRADER_PASSWORD=ann")
 		return setup(env)
 	}
 	testscript.Run(t, params)
@@ -90,7 +94,8 @@ func TestTLS(t *testing.T) {
 	s.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	reply, err := s.client.PostForm(s.url+"/signin", url.Values{"name": {"ann"}, "password": {"ann"}})
 	s.must(err)
-	if reply.Body.Close(); reply.ProtoMajor != 2 || len(reply.Cookies()) != 2 || !reply.Cookies()[0].Secure {
+	reply.Body.Close()
+	if reply.ProtoMajor != 2 || len(reply.Cookies()) != 2 || !reply.Cookies()[0].Secure {
 		t.Errorf("signing in over %s gave %v", reply.Proto, reply.Cookies())
 	}
 	s.script(t, "tls")
@@ -122,7 +127,8 @@ func TestSubmitWaitsThroughARestart(t *testing.T) {
 		t.Errorf("with no server: %s", out)
 	}
 	s.start()
-	if lines.Scan(); !strings.Contains(lines.Text(), "ACCEPTED") || waiting.Wait() != nil {
+	lines.Scan()
+	if !strings.Contains(lines.Text(), "ACCEPTED") || waiting.Wait() != nil {
 		t.Errorf("got %q, %v", lines.Text(), waiting.ProcessState)
 	}
 }

@@ -47,7 +47,8 @@ type site struct {
 // newSite makes a contest that began an hour ago, and adds settings to its judge.toml.
 func newSite(t testing.TB, settings string) *site {
 	judgetest.Need(t, "c")
-	s := &site{TB: t, dir: t.TempDir(), program: []string{"grader"}, passwords: map[string]string{}, client: &http.Client{Timeout: time.Minute}}
+	s := &site{TB: t, dir: t.TempDir(), program: []string{"grader"}, passwords: map[string]string{}}
+	s.client = &http.Client{Timeout: time.Minute}
 	s.must(os.CopyFS(s.dir+"/sum", os.DirFS(judgetest.Root(t)+"/judge/testdata/verdicts/sum")))
 	s.write("judge.toml", fmt.Sprintf(`[contest]
 		id = "test"
@@ -60,7 +61,8 @@ func newSite(t testing.TB, settings string) *site {
 		%s`, time.Now().Add(-time.Hour).Format(time.RFC3339), settings))
 	s.write("accounts.csv", "name,password\nann,ann\nbob,bob\ncat,cat\n")
 	t.Cleanup(func() {
-		if s.stop(syscall.SIGKILL); t.Failed() && s.log() != "" {
+		s.stop(syscall.SIGKILL)
+		if t.Failed() && s.log() != "" {
 			t.Log("the server's log:\n" + s.log())
 		}
 	})
@@ -68,7 +70,8 @@ func newSite(t testing.TB, settings string) *site {
 }
 
 func (s *site) must(err error) {
-	if s.Helper(); err != nil {
+	s.Helper()
+	if err != nil {
 		s.Fatal(err)
 	}
 }

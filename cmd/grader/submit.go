@@ -99,7 +99,8 @@ func (s *submitter) identify() error {
 	s.URL, s.Name = cmp.Or(s.URL, os.Getenv("GRADER_URL")), cmp.Or(s.Name, os.Getenv("GRADER_USER"))
 	s.Password = os.Getenv("GRADER_PASSWORD")
 	if s.URL == "" || s.Name == "" {
-		return text.Faultf("the contest's address or your name is missing").WithHint("give --url and --user, or set GRADER_URL and GRADER_USER")
+		return text.Faultf("the contest's address or your name is missing").
+			WithHint("give --url and --user, or set GRADER_URL and GRADER_USER")
 	}
 	if s.Password != "" {
 		return nil

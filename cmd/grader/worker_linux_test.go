@@ -87,7 +87,8 @@ func TestVerdictsAreTheSameThroughNATS(t *testing.T) {
 	} {
 		one := trial{problem: "sum", file: root + "/judge/testdata/verdicts/programs/" + name}
 		code, _, _ := strings.Cut(name, "__")
-		if one.verdict.UnmarshalText([]byte(code)); one.verdict == verdict.AC {
+		one.verdict.UnmarshalText([]byte(code))
+		if one.verdict == verdict.AC {
 			one.score = 100
 		}
 		suite = append(suite, one)
@@ -101,11 +102,13 @@ func TestVerdictsAreTheSameThroughNATS(t *testing.T) {
 			for name, text := range map[string]string{
 				"odd/problem.toml": "time_limit = '1s'\nmemory_limit = '64MiB'\n[checker]\nprogram = 'task/check.c'",
 				"odd/tests/1.in":   "",
-				"odd/task/check.c": "#include \"odd.h\"\nint main(int c, char **v) { int n; return fscanf(fopen(v[2], \"r\"), \"%d\", &n) == 1 ? !ODD(n) : 3; }",
-				"odd/odd.h":        "#include <stdio.h>\n#define ODD(n) (n % 2)",
-				"three.c":          "#include <stdio.h>\nint main() { puts(\"3\"); }",
-				"flag.c":           "#include <stdio.h>\n#ifndef N\n#define N 2\n#endif\nint main() { printf(\"%d\", N); }",
-				"none.c":           "int main() {}",
+				"odd/task/check.c": "#include \"odd.h\"\nint main(int c, char **v) { int n; " +
+					"return fscanf(fopen(v[2], \"r\"), \"%d\", &n) == 1 ? !ODD(n) : 3; }",
+				"odd/odd.h": "#include <stdio.h>\n#define ODD(n) (n % 2)",
+				"three.c":   "#include <stdio.h>\nint main() { puts(\"3\"); }",
+				"flag.c": "#include <stdio.h>\n#ifndef N\n#define N 2\n#endif\n" +
+					"int main() { printf(\"%d\", N); }",
+				"none.c": "int main() {}",
 			} {
 				s.write(name, text)
 			}
@@ -126,9 +129,11 @@ func TestVerdictsAreTheSameThroughNATS(t *testing.T) {
 				}
 				code, err := os.ReadFile(one.file)
 				s.must(err)
-				receipt, err := s.as("ann").Submit(t.Context(), one.problem, language.Source{Name: one.file, Language: one.language, Text: code})
+				source := language.Source{Name: one.file, Language: one.language, Text: code}
+				receipt, err := s.as("ann").Submit(t.Context(), one.problem, source)
 				s.must(err)
-				if got := s.await("ann", receipt); got.Verdict != one.verdict || got.Score != nil && got.Score.Float() != one.score {
+				got := s.await("ann", receipt)
+				if got.Verdict != one.verdict || got.Score != nil && got.Score.Float() != one.score {
 					t.Errorf("%+v: got %v with %v", one, got.Verdict, *got.Score)
 				}
 			}
@@ -207,7 +212,8 @@ func TestNoFaultLosesOrRepeatsASubmission(t *testing.T) {
 			for _, w := range l.workers {
 				w.says("taking work")
 			}
-			eventually(l, "there is word of both workers", func() bool { return strings.Count(l.log(), "has joined") >= len(l.workers) })
+			joined := func() bool { return strings.Count(l.log(), "has joined") >= len(l.workers) }
+			eventually(l, "there is word of both workers", joined)
 			l.playThrough(func() { l.workers[0].says("judged"); fault(l) })
 		}
 	}
@@ -254,7 +260,7 @@ func judgement(v verdict.Verdict) (queue.Judgement, error) {
 	return queue.Judgement{Outcome: queue.Outcome{Verdict: v}}, nil
 }
 
-func always(v verdict.Verdict) func(*remote.Link, *remote.Request) (queue.Judgement, error) {
+func always(v verdict.Verdict) decision {
 	return func(*remote.Link, *remote.Request) (queue.Judgement, error) { return judgement(v) }
 }
 
@@ -265,7 +271,7 @@ func TestDispatching(t *testing.T) {
 	for name, test := range map[string]func(s *site, address string){
 		"a job that kills workers is JE, and spares the others": func(s *site, address string) {
 			var deaths atomic.Int32
-			var decide func(*remote.Link, *remote.Request) (queue.Judgement, error)
+			var decide decision
 			decide = func(link *remote.Link, o *remote.Request) (queue.Judgement, error) {
 				if string(o.Source) == "poison" {
 					link.Close()
@@ -277,7 +283,8 @@ func TestDispatching(t *testing.T) {
 			s.simulate(address, c, decide)
 			poison, other := s.send("ann", "poison"), s.send("bob", rightSum)
 			s.expect("ann", poison, verdict.JE)
-			if s.expect("bob", other, verdict.AC); deaths.Load() > 4 {
+			s.expect("bob", other, verdict.AC)
+			if deaths.Load() > 4 {
 				s.Errorf("%d workers died", deaths.Load())
 			}
 		},
@@ -318,14 +325,16 @@ func TestDispatching(t *testing.T) {
 			})
 			s.organiserSees("/admin", "No machine can judge c.", "other version: other")
 			s.organiserSees("/metrics", "\ngrader_queue_waiting 1\n", "\ngrader_workers 1\n")
-			s.simulate(address, remote.Profile{Languages: c.Languages, Name: "<old>", Calibration: time.Second}, always(verdict.AC))
+			old := remote.Profile{Languages: c.Languages, Name: "<old>", Calibration: time.Second}
+			s.simulate(address, old, always(verdict.AC))
 			s.expect("ann", receipt, verdict.AC)
 			s.organiserSees("/admin", "&lt;old&gt;", "slower")
 		},
-		"a ruling from before a rejudge is not kept": func(s *site, address string) {
+		"a judgement from before a rejudge is not kept": func(s *site, address string) {
 			began, rejudged := make(chan bool, 10), make(chan bool)
 			s.simulate(address, c, func(_ *remote.Link, o *remote.Request) (queue.Judgement, error) {
-				if began <- true; o.Attempt > 1 {
+				began <- true
+				if o.Attempt > 1 {
 					return judgement(verdict.AC)
 				}
 				<-rejudged
@@ -333,7 +342,8 @@ func TestDispatching(t *testing.T) {
 			})
 			receipt := s.send("ann", rightSum)
 			<-began
-			s.body(s.browser(account.OrganiserName).PostForm(s.url+"/admin", url.Values{"do": {"rejudge"}, "problem": {"sum"}}))
+			form := url.Values{"do": {"rejudge"}, "problem": {"sum"}}
+			s.body(s.browser(account.OrganiserName).PostForm(s.url+"/admin", form))
 			close(rejudged)
 			s.expect("ann", receipt, verdict.AC)
 		},
@@ -357,7 +367,8 @@ func TestNATSWithPasswordAndTLS(t *testing.T) {
 	trust := "--nats-ca=" + s.dir + "/cert.pem"
 	for hint, flag := range map[string]string{"--nats-ca": "--jobs=1", "NATS_PASSWORD": trust} {
 		worker := s.grader("worker", "--nats", n.url, flag)
-		if out, _ := worker.CombinedOutput(); worker.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), hint) {
+		out, _ := worker.CombinedOutput()
+		if worker.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), hint) {
 			t.Errorf("%v, want a hint of %s\n%s", worker.ProcessState, hint, out)
 		}
 	}
@@ -365,7 +376,8 @@ func TestNATSWithPasswordAndTLS(t *testing.T) {
 	t.Setenv("NATS_USER", "lab")
 	t.Setenv("NATS_PASSWORD", "secret")
 	w := s.worker(n.url, trust, "--languages=c")
-	if s.expect("ann", s.send("ann", rightSum), verdict.AC); strings.Contains(s.log()+w.log(), "secret") {
+	s.expect("ann", s.send("ann", rightSum), verdict.AC)
+	if strings.Contains(s.log()+w.log(), "secret") {
 		t.Error("the password is in a log")
 	}
 }

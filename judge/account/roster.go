@@ -36,7 +36,8 @@ func ReadRoster(name string, data []byte) (entries []Entry, err error) {
 	if err != nil {
 		return nil, err
 	} else if len(rows) == 0 {
-		return nil, text.Faultf(`%s has no column called "name"`, name).WithHint("begin with the line: name,password,display name,group")
+		return nil, text.Faultf(`%s has no column called "name"`, name).
+			WithHint("begin with the line: name,password,display name,group")
 	}
 	header := rows[0]
 	fields, err := e.columns(name, header)
@@ -49,11 +50,8 @@ func ReadRoster(name string, data []byte) (entries []Entry, err error) {
 		if slices.EqualFunc(row.Cells, header.Cells, strings.EqualFold) || isFooter(row) {
 			continue // a header comes again where two files were joined
 		}
-		fault := func(format string, args ...any) *text.Fault {
-			return text.Faultf("%s:%d: %s", name, row.Line, fmt.Sprintf(format, args...))
-		}
 		if len(row.Cells) == 1 && len(fields) > 1 && strings.ContainsAny(row.Cells[0], ",;\t，") {
-			return nil, fault("the cells are not separated as on line %d", header.Line).
+			return nil, faultAt(name, row, "the cells are not separated as on line %d", header.Line).
 				WithHint("use one separator throughout")
 		}
 		e = Entry{}
@@ -61,10 +59,10 @@ func ReadRoster(name string, data []byte) (entries []Entry, err error) {
 			switch {
 			case cell == "":
 			case i >= len(fields):
-				return nil, fault("there are more cells than columns").
+				return nil, faultAt(name, row, "there are more cells than columns").
 					WithHint("put quotes round a cell that holds the separator")
 			case fields[i] != nil && sheet.Damaged(cell), fields[i] == &e.Name && sheet.Formatted(cell):
-				return nil, fault("the spreadsheet has put %s in place of the %s", cell, header.Cells[i]).
+				return nil, faultAt(name, row, "the spreadsheet has put %s in place of the %s", cell, header.Cells[i]).
 					WithHint("format that column as text, enter its values again, and save it anew")
 			case fields[i] != nil:
 				*fields[i] = cell
@@ -72,17 +70,21 @@ func ReadRoster(name string, data []byte) (entries []Entry, err error) {
 		}
 		e.Display, e.Group = strings.Join(strings.Fields(e.Display), " "), strings.Join(strings.Fields(e.Group), " ")
 		if objection := e.Objection(); objection != "" {
-			return nil, fault("%s", objection)
+			return nil, faultAt(name, row, "%s", objection)
 		} else if earlier := lines[Fold(e.Name)]; earlier != 0 {
-			return nil, fault("the name %q is also on line %d", e.Name, earlier).
+			return nil, faultAt(name, row, "the name %q is also on line %d", e.Name, earlier).
 				WithHint("give each a name of its own; display names may repeat")
 		} else if !usual.admit(e.Name, row.Cells) {
-			return nil, fault("%q looks like a note, not like the accounts above it", e.Name).
+			return nil, faultAt(name, row, "%q looks like a note, not like the accounts above it", e.Name).
 				WithHint("delete the row; if it is an account, fill in another of its cells or move it to the top")
 		}
 		lines[Fold(e.Name)], entries = row.Line, append(entries, e)
 	}
 	return entries, nil
+}
+
+func faultAt(file string, row sheet.Row, format string, args ...any) *text.Fault {
+	return text.Faultf("%s:%d: %s", file, row.Line, fmt.Sprintf(format, args...))
 }
 
 // columns returns the field for each column of a file's header. Other columns
@@ -98,17 +100,19 @@ func (e *Entry) columns(name string, header sheet.Row) ([]*string, error) {
 	fields := make([]*string, len(header.Cells))
 	for i, heading := range header.Cells {
 		field := e.field(heading)
-		if field == &e.Name && slices.ContainsFunc(header.Cells, func(other string) bool { return rank(other) > rank(heading) }) {
+		outranks := func(other string) bool { return rank(other) > rank(heading) }
+		if field == &e.Name && slices.ContainsFunc(header.Cells, outranks) {
 			if rank(heading) > 2 {
 				continue
 			}
 			field = &e.Display // beside "username", it is the person's
 		}
 		if j := slices.Index(fields, field); field != nil && j >= 0 {
-			return nil, text.Faultf("%s:%d: the columns %q and %q mean the same", name, header.Line, header.Cells[j], heading).WithHint("the columns are name, password, display name and group")
+			return nil, faultAt(name, header, "the columns %q and %q mean the same", header.Cells[j], heading).
+				WithHint("the columns are name, password, display name and group")
 		}
 		if nearest, near := text.Nearest(heading, []string{"password", "display name", "group"}); field == nil && near {
-			return nil, text.Faultf("%s:%d: unknown column %q", name, header.Line, heading).WithHint("did you mean %q?", nearest)
+			return nil, faultAt(name, header, "unknown column %q", heading).WithHint("did you mean %q?", nearest)
 		}
 		fields[i] = field
 	}

@@ -29,7 +29,8 @@ type ranking struct {
 
 // rerank drops the organiser's board, and the public one if the change shows there.
 func (s *state) rerank(public bool) {
-	if s.full = (&ranking{revision: s.revision}); public {
+	s.full = (&ranking{revision: s.revision})
+	if public {
 		s.public = &ranking{revision: s.revision}
 	}
 }
@@ -53,7 +54,8 @@ func (v View) rank(teams []*Account, log iter.Seq[Submission], size int) *Board 
 	b := &Board{Rules: v.Settings.Scoring(), Problems: v.Problems(), Teams: teams}
 	place := make(map[int]int, len(teams))
 	for i, team := range teams {
-		if place[team.ID] = i; team.Group != "" {
+		place[team.ID] = i
+		if team.Group != "" {
 			b.Groups = append(b.Groups, team.Group)
 		}
 	}

@@ -94,7 +94,8 @@ func TestNextWeeksSettingsAreRefused(t *testing.T) {
 	} {
 		f := newFixture(t, nil)
 		f.must(f.organiser().StartNow())
-		if f.submit(); test.ended {
+		f.submit()
+		if test.ended {
 			f.must(f.organiser().EndNow())
 		}
 		settings, title := f.next, f.title
@@ -122,7 +123,8 @@ func TestAContestThatNobodyEnteredWaitsForItsNewStart(t *testing.T) {
 		f := newFixture(t, nil)
 		f.must(f.organiser().StartNow())
 		edit(&f.next)
-		if f.must(f.restart()); len(f.View(2).Problems()) > 0 {
+		f.must(f.restart())
+		if len(f.View(2).Problems()) > 0 {
 			t.Errorf("with %s, the problems are open", name)
 		}
 	}

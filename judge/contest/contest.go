@@ -102,20 +102,17 @@ func Open(ctx context.Context, settings Settings, o Options) (_ *Contest, err er
 	if c.store, err = store.Open(o.Data, c.Settings.ID); err != nil {
 		return nil, err
 	}
-	c.current.Store(&state{superseded: make(chan struct{})})
-	if err := c.change(func(s *state) error { return c.load(ctx, s) }); err != nil {
+	s := &state{revision: Revision(time.Now().UnixNano()), superseded: make(chan struct{})}
+	err = c.load(ctx, s)
+	c.current.Store(s)
+	if err != nil {
 		c.Close()
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *Contest) load(ctx context.Context, s *state) (err error) {
-	defer func() {
-		if err != nil {
-			s.closeTasks()
-		}
-	}()
+func (c *Contest) load(ctx context.Context, s *state) error {
 	held, err := c.store.Load()
 	if err != nil {
 		return err
@@ -131,7 +128,8 @@ func (c *Contest) load(ctx context.Context, s *state) (err error) {
 		}
 		s.problems = append(s.problems, p)
 		if s.problem(p.ID) != p {
-			return text.Faultf("contest.problems has two problems called %s", p.ID).WithHint("list it once, or rename one folder")
+			return text.Faultf("contest.problems has two problems called %s", p.ID).
+				WithHint("list it once, or rename one folder")
 		}
 	}
 	s.putAccounts(held.Accounts)
@@ -165,7 +163,8 @@ func (c *Contest) chooseLanguages(ctx context.Context) (chosen []*language.Langu
 		}
 	}
 	if len(chosen) == 0 {
-		return nil, cmp.Or[error](sandbox.Supported(), text.Faultf("no language is installed").WithHint("`grader doctor` says what to install"))
+		none := text.Faultf("no language is installed").WithHint("`grader doctor` says what to install")
+		return nil, cmp.Or[error](sandbox.Supported(), none)
 	}
 	return chosen, nil
 }
@@ -182,14 +181,11 @@ func (c *Contest) LanguageIDs() (ids []string) {
 func (c *Contest) Close() error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
-	defer c.current.Load().closeTasks()
-	return c.store.Close()
-}
-
-func (s *state) closeTasks() {
-	for _, p := range s.problems {
+	err := c.store.Close()
+	for _, p := range c.current.Load().problems {
 		p.Task.Close()
 	}
+	return err
 }
 
 // change publishes a copy of the state as edit leaves it, unless edit fails.
@@ -200,7 +196,8 @@ func (c *Contest) change(edit func(*state) error) error {
 	old, now := c.current.Load(), time.Now()
 	next := *old
 	next.revision, next.superseded = max(old.revision+1, Revision(now.UnixNano())), make(chan struct{})
-	if next.Clock = clockAt(next.timing, now); next.Phase != old.Phase {
+	next.Clock = clockAt(next.timing, now)
+	if next.Phase != old.Phase {
 		next.newEpoch()
 	}
 	if err := edit(&next); err != nil {

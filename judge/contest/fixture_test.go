@@ -53,7 +53,8 @@ func newFixture(t *testing.T, edit func(*Settings)) *fixture {
 }
 
 func (f *fixture) must(err error) {
-	if f.t.Helper(); err != nil {
+	f.t.Helper()
+	if err != nil {
 		f.t.Fatal(err)
 	}
 }

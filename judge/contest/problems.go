@@ -40,7 +40,8 @@ func (c *Contest) prepare(ctx context.Context, index int) (_ *Problem, err error
 		return nil, err
 	}
 	p := &Problem{Problem: opened, Task: c.Judge.Task(opened, c.seed), ID: name, Index: index}
-	if p.Label = string(rune('A' + index%26)); index >= 26 {
+	p.Label = string(rune('A' + index%26))
+	if index >= 26 {
 		p.Label = "A" + p.Label
 	}
 	if !isID(p.ID) {
@@ -75,7 +76,8 @@ func (p *Problem) findDocuments() {
 	for _, file := range files {
 		if extension := path.Ext(file); extension == ".md" || extension == ".html" || extension == ".pdf" {
 			p.Statements = append(p.Statements, file)
-			if lang := path.Ext(strings.TrimSuffix(file, extension)); lang != "" && !slices.Contains(p.Translations, lang[1:]) {
+			lang := path.Ext(strings.TrimSuffix(file, extension))
+			if lang != "" && !slices.Contains(p.Translations, lang[1:]) {
 				p.Translations = append(p.Translations, lang[1:])
 			}
 		}
@@ -83,7 +85,8 @@ func (p *Problem) findDocuments() {
 	// Another system's default statement is one of its translations, under a second name.
 	original, absent := fs.ReadFile(p.Files, p.StatementFile(""))
 	for _, lang := range slices.Backward(p.Translations) {
-		if translated, _ := fs.ReadFile(p.Files, p.StatementFile(lang)); absent != nil || bytes.Equal(translated, original) {
+		translated, _ := fs.ReadFile(p.Files, p.StatementFile(lang))
+		if absent != nil || bytes.Equal(translated, original) {
 			p.Original = lang
 		}
 	}

@@ -1,40 +1,44 @@
 package contest
 
 import (
-	"log/slog"
 	"runtime"
 	"testing"
-	"time"
 	"weak"
 
 	"grader/judge"
-	"grader/judge/judgetest"
-	"grader/judge/problem"
-	"grader/judge/text"
+	"grader/judge/queue"
 )
 
+func isOpen(task *judge.Task) bool {
+	if !task.Hold() {
+		return false
+	}
+	task.Close()
+	return true
+}
+
 func TestARejudgeLetsGoOfTheOldTests(t *testing.T) {
-	settings := Settings{Duration: text.Duration(time.Hour), Problems: []string{"one"}, Languages: []string{"c"}}
-	c, err := Open(t.Context(), settings, Options{
-		Data: t.TempDir(), Judge: judgetest.Judge(t, judge.Settings{}), Log: slog.New(slog.DiscardHandler),
-		Open: func(string) (*problem.Problem, error) {
-			return judgetest.Problem(t, map[string]string{problem.SettingsFile: "time_limit = '1s'\nmemory_limit = '64MiB'", "tests/1.in": "", "tests/1.ans": ""}), nil
-		},
-	})
-	if err != nil {
-		t.Fatal(err)
+	f := newFixture(t, func(s *Settings) { s.Start = ago(0) })
+	f.submit()
+	job, err := f.Take(t.Context(), func(*judge.Task, string) bool { return true })
+	f.must(err)
+	f.must(f.organiser().RejudgeProblem(t.Context(), "a"))
+	if !isOpen(job.Task) {
+		t.Fatal("the old task is closed under its job")
 	}
-	defer c.Close()
-	if _, err := c.OrganiserPassword(false); err != nil {
-		t.Fatal(err)
+	f.Release(job)
+	if isOpen(job.Task) {
+		t.Error("the old task is still open")
 	}
-	old := weak.Make(c.View(1).Problems()[0].Task)
-	if err := c.View(1).RejudgeProblem(t.Context(), "one"); err != nil {
-		t.Fatal(err)
+	old := weak.Make(job.Task)
+	job = queue.Job{}
+	runtime.GC()
+	if old.Value() != nil {
+		t.Error("the old task is still held")
 	}
-	for deadline := time.Now().Add(10 * time.Second); old.Value() != nil; runtime.GC() {
-		if time.Sleep(10 * time.Millisecond); time.Now().After(deadline) {
-			t.Fatal("the old task is still held")
-		}
+	current := f.organiser().Problems()[0].Task
+	f.stop()
+	if isOpen(current) {
+		t.Error("a task outlasts its contest")
 	}
 }

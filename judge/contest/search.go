@@ -1,10 +1,10 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"grader/judge/contest/store"
 	"grader/judge/jury"
@@ -22,9 +22,9 @@ func (v View) showsCounterexample(s store.Submission) bool {
 // A searchList holds the submissions that want a counterexample. One that drops
 // off it, or is forgotten in a restart, is asked for again when its page is opened.
 type searchList struct {
-	mu    sync.Mutex
-	ids   []int
-	asked chan struct{} // nil while nobody searches
+	mu     queue.Monitor
+	ids    []int
+	served bool // somebody searches
 }
 
 // ask reports whether there is anyone to search.
@@ -35,31 +35,17 @@ func (l *searchList) ask(id int) bool {
 	if !slices.Contains(l.ids, id) {
 		l.ids = append(l.ids[max(0, len(l.ids)-most):], id)
 	}
-	select {
-	case l.asked <- struct{}{}:
-	default:
-	}
-	return l.asked != nil
+	l.mu.Wake()
+	return l.served
 }
 
 // next waits for a submission, which stays listed until it is dropped. It returns 0 when ctx ends.
-func (l *searchList) next(ctx context.Context) int {
-	for ctx.Err() == nil {
-		l.mu.Lock()
-		if l.asked == nil {
-			l.asked = make(chan struct{}, 1)
-		}
-		ids, asked := slices.Clone(l.ids), l.asked
-		l.mu.Unlock()
-		if len(ids) > 0 {
-			return ids[0]
-		}
-		select {
-		case <-asked:
-		case <-ctx.Done():
-		}
-	}
-	return 0
+func (l *searchList) next(ctx context.Context) (id int) {
+	l.mu.Await(ctx, func() bool {
+		l.served, id = true, cmp.Or(l.ids...)
+		return id != 0
+	})
+	return id
 }
 
 func (l *searchList) drop(id int) {

@@ -56,19 +56,24 @@ func (s Settings) Checked() (Settings, error) {
 	s.SubmitRate, s.SignInRate = cmp.Or(s.SubmitRate, usual), cmp.Or(s.SignInRate, usual)
 	switch {
 	case !isID(s.ID):
-		return s, text.Faultf("contest.id %q is not an identifier", s.ID).WithHint("use up to 36 of a-z, A-Z, 0-9, _, . and -; the title may be any text")
+		return s, text.Faultf("contest.id %q is not an identifier", s.ID).
+			WithHint("use up to 36 of a-z, A-Z, 0-9, _, . and -; the title may be any text")
 	case len(s.Problems) == 0:
 		return s, text.Faultf("contest.problems is missing").WithHint(`add, for example, problems = ["tortoise"]`)
 	case len(s.Problems) > maxProblems:
 		return s, text.Faultf("contest.problems has more than %d problems", maxProblems)
 	case s.Duration == 0 || time.Duration(s.Duration) > maxDuration:
-		return s, text.Faultf("contest.duration is missing, or above ten years").WithHint(`write, for example, duration = "3h"`)
+		return s, text.Faultf("contest.duration is missing, or above ten years").
+			WithHint(`write, for example, duration = "3h"`)
 	case !s.Start.IsZero() && (s.Start.Year() < 2000 || s.Start.Year() > 2200):
-		return s, text.Faultf("contest.start needs a date as well as a time").WithHint("write, for example, start = 2027-03-06T09:00:00+08:00")
+		return s, text.Faultf("contest.start needs a date as well as a time").
+			WithHint("write, for example, start = 2027-03-06T09:00:00+08:00")
 	case s.Freeze > Span(s.Duration):
-		return s, text.Faultf("contest.freeze is longer than the contest").WithHint("it is the time before the end at which the scoreboard freezes")
+		return s, text.Faultf("contest.freeze is longer than the contest").
+			WithHint("it is the time before the end at which the scoreboard freezes")
 	case s.Freeze > 0 && s.Rules == standings.OI:
-		return s, text.Faultf("contest.freeze means nothing under oi rules, which hide all results").WithHint("leave it out")
+		return s, text.Faultf("contest.freeze means nothing under oi rules, which hide all results").
+			WithHint("leave it out")
 	case s.Best != "" && s.Best != "subtask" && s.Best != "submission":
 		return s, text.Faultf("contest.best is %q", s.Best).WithHint(`write "subtask" or "submission"`)
 	case s.SourceLimit > maxSource:
@@ -93,7 +98,8 @@ type Moment struct{ time.Time }
 func (m *Moment) UnmarshalTOML(value any) error {
 	t, ok := value.(time.Time)
 	if !ok && t.UnmarshalText(fmt.Append(nil, value)) != nil {
-		return fmt.Errorf("%q is not a date and time such as 2027-03-06T09:00:00+08:00, without quotes", fmt.Sprint(value))
+		return fmt.Errorf("%q is not a date and time such as 2027-03-06T09:00:00+08:00, without quotes",
+			fmt.Sprint(value))
 	}
 	// The decoder gives these today's offset, which summer time may change before then.
 	if strings.HasSuffix(t.Location().String(), "-local") {

@@ -36,7 +36,8 @@ func (v View) Submit(problem string, source language.Source) (Submission, error)
 		for _, p := range v.Problems() {
 			names = append(names, p.Label+" "+p.ID)
 		}
-		return Submission{}, Refuse(Invalid, "There is no problem %q. There are: %s.", problem, strings.Join(names, ", "))
+		all := strings.Join(names, ", ")
+		return Submission{}, Refuse(Invalid, "There is no problem %q. There are: %s.", problem, all)
 	}
 	l, err := c.admit(source)
 	if err != nil {
@@ -45,7 +46,8 @@ func (v View) Submit(problem string, source language.Source) (Submission, error)
 	if left := v.allowances().submitting; !v.Organiser() && !left.Allow() {
 		return Submission{}, tooMany("submissions", left.Delay())
 	}
-	added := store.Submission{Account: v.id(), Problem: p.ID, Language: l.ID, File: fileName(source.Name), Time: now, Attempt: 1}
+	added := store.Submission{Account: v.id(), Problem: p.ID, Language: l.ID, Time: now, Attempt: 1}
+	added.File = fileName(source.Name)
 	if source.Name == "" || len(added.File) > 100 {
 		added.File = p.ID + strings.Join(l.Extensions[:min(1, len(l.Extensions))], "")
 	}
@@ -53,7 +55,8 @@ func (v View) Submit(problem string, source language.Source) (Submission, error)
 		added.ID, added.Counts = len(s.submissions)+1, !v.Organiser() && now.Before(s.End)
 		added.Number = nextNumber(s.submissions, c.Settings.Rules, s.Clock, now)
 		s.submissions = append(s.submissions, &Submission{added, s.revision, s.revision})
-		if s.touch(added.Account); added.Counts {
+		s.touch(added.Account)
+		if added.Counts {
 			s.rerank(!s.Sealed)
 		}
 		return c.store.AddSubmission(added, source.Text)
@@ -127,7 +130,8 @@ func (v View) Details(number int) (d Details, err error) {
 	}
 	if r := &d.Report; !v.Organiser() {
 		// A program can copy a hidden test into its output, its messages or its exit status.
-		if r.Tests = nil; !r.Sample {
+		r.Tests = nil
+		if !r.Sample {
 			r.Failure = nil
 		}
 		if d.Verdict != verdict.CE {

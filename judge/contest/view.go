@@ -3,7 +3,6 @@ package contest
 import (
 	"context"
 	"iter"
-	"slices"
 	"time"
 
 	"grader/judge/queue"
@@ -110,26 +109,20 @@ func (v View) Teams() []*Account { return v.teams }
 func (v View) Sender(id int) *Account { return byID(v.accounts, id) }
 
 // Log yields the submissions that the visitor may know of, oldest first.
-func (v View) Log() iter.Seq[Submission] {
-	return func(yield func(Submission) bool) {
-		for _, held := range v.submissions {
-			if s, ok := v.known(held); ok && !yield(s) {
-				return
-			}
-		}
-	}
-}
+func (v View) Log() iter.Seq[Submission] { return v.walk(0, +1, false) }
 
 // Submissions yields those that the visitor may know of, newest first.
-func (v View) Submissions() iter.Seq[Submission] { return v.submissionsOf(0, false) }
+func (v View) Submissions() iter.Seq[Submission] { return v.walk(len(v.submissions)-1, -1, false) }
 
 // OwnSubmissions yields the visitor's own, newest first.
-func (v View) OwnSubmissions() iter.Seq[Submission] { return v.submissionsOf(v.id(), true) }
+func (v View) OwnSubmissions() iter.Seq[Submission] { return v.walk(len(v.submissions)-1, -1, true) }
 
-func (v View) submissionsOf(account int, only bool) iter.Seq[Submission] {
+// walk yields the known submissions, or only the visitor's own, from an index on in steps of 1 or -1.
+func (v View) walk(from, step int, own bool) iter.Seq[Submission] {
 	return func(yield func(Submission) bool) {
-		for _, held := range slices.Backward(v.submissions) {
-			if only && held.Account != account {
+		for i := from; i >= 0 && i < len(v.submissions); i += step {
+			held := v.submissions[i]
+			if own && held.Account != v.id() {
 				continue
 			}
 			if s, ok := v.known(held); ok && !yield(s) {
@@ -178,7 +171,9 @@ func (v View) Finalized() (at time.Time, revision Revision) {
 			continue
 		} else if s.Waiting() || s.Verdict == verdict.JE {
 			return time.Time{}, 0
-		} else if revision = max(revision, s.Changed); s.Ended.After(at) {
+		}
+		revision = max(revision, s.Changed)
+		if s.Ended.After(at) {
 			at = s.Ended
 		}
 	}

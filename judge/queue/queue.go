@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 	"time"
 )
 
@@ -15,12 +14,11 @@ import (
 // submission of each at a time, so that nobody can starve the others. It is
 // safe for concurrent use.
 type Queue struct {
-	mu      sync.Mutex
-	lines   map[int]*line // by account; only those with work
-	served  map[int]int   // the turn that each account last had
-	delays  map[int]int   // how often each submission has been postponed
-	turn    int
-	changed chan struct{} // closed at the next change
+	mu     Monitor
+	lines  map[int]*line // by account; only those with work
+	served map[int]int   // the turn that each account last had
+	delays map[int]int   // how often each submission has been postponed
+	turn   int
 }
 
 type line struct {
@@ -47,7 +45,7 @@ const (
 
 // New returns an empty queue.
 func New() *Queue {
-	return &Queue{lines: map[int]*line{}, served: map[int]int{}, delays: map[int]int{}, changed: make(chan struct{})}
+	return &Queue{lines: map[int]*line{}, served: map[int]int{}, delays: map[int]int{}}
 }
 
 // compare orders tickets by priority, then by whose turn it is, then by age.
@@ -64,12 +62,12 @@ func (q *Queue) Add(t Ticket) {
 		l.waiting = slices.Insert(l.waiting, i, t)
 	}
 	q.lines[t.Account] = l
-	q.wake()
+	q.mu.Wake()
 }
 
 // Take waits for a ticket that fits. Its account gets no other turn until [Queue.Finish].
 func (q *Queue) Take(ctx context.Context, fits func(Ticket) bool) (taken Ticket, err error) {
-	err = q.await(ctx, func() bool {
+	err = q.mu.Await(ctx, func() bool {
 		var best *line
 		var place int
 		for _, l := range q.lines {
@@ -104,7 +102,7 @@ func (q *Queue) Finish(t Ticket, judged bool) {
 		if len(l.waiting) == 0 {
 			delete(q.lines, t.Account)
 		}
-		q.wake()
+		q.mu.Wake()
 	}
 }
 
@@ -132,34 +130,12 @@ func (q *Queue) Judging(account int) int {
 	return cmp.Or(q.lines[account], new(line)).judging
 }
 
-func (q *Queue) wake() {
-	close(q.changed)
-	q.changed = make(chan struct{})
-}
-
-// await returns once ready, which is called with the lock held, is true.
-func (q *Queue) await(ctx context.Context, ready func() bool) error {
-	for ctx.Err() == nil {
-		q.mu.Lock()
-		done, changed := ready(), q.changed
-		q.mu.Unlock()
-		if done {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err()
-}
-
 // WhileIdle waits until there is no work, and returns a context that ends as soon as there is some.
 func (q *Queue) WhileIdle(ctx context.Context) (context.Context, context.CancelFunc) {
-	q.await(ctx, func() bool { return len(q.lines) == 0 })
+	q.mu.Await(ctx, func() bool { return len(q.lines) == 0 })
 	idle, cancel := context.WithCancel(ctx)
 	go func() {
-		q.await(idle, func() bool { return len(q.lines) > 0 })
+		q.mu.Await(idle, func() bool { return len(q.lines) > 0 })
 		cancel()
 	}()
 	return idle, cancel

@@ -101,7 +101,8 @@ func Compute(rules Rules, teams int, full []verdict.Score, runs []Run) []Row {
 		cell.First = cell.Solved && !claimed[run.Problem] && rules.Kind != OI
 		claimed[run.Problem] = claimed[run.Problem] || cell.Solved || cell.Pending > 0
 		if !cell.Score.Equal(before) {
-			if cell.At = run.At; rules.Kind == ICPC {
+			cell.At = run.At
+			if rules.Kind == ICPC {
 				cell.At = run.At.Truncate(time.Minute)
 				row.Penalty += cell.At + time.Duration(cell.Tries-1)*rules.Penalty
 			}
@@ -165,7 +166,8 @@ func rank(rules Rules, rows []Row) {
 	slices.SortFunc(rows, func(a, b Row) int { return cmp.Or(order(a, b), a.Team-b.Team) })
 	for i := range rows {
 		row := &rows[i]
-		if row.Rank = i + 1; i > 0 && order(rows[i-1], *row) == 0 {
+		row.Rank = i + 1
+		if i > 0 && order(rows[i-1], *row) == 0 {
 			row.Rank = rows[i-1].Rank
 		}
 		for _, cell := range row.Cells {

@@ -51,7 +51,8 @@ func TestPublishedContests(t *testing.T) {
 			}
 			var runs []Run
 			for _, record := range readTable(t, dir, "submissions.csv") {
-				run := Run{Team: teams[record[1]], Problem: int(record[2][0] - 'A'), At: time.Duration(number(record[0])) * time.Second}
+				run := Run{Team: teams[record[1]], Problem: int(record[2][0] - 'A'),
+					At: time.Duration(number(record[0])) * time.Second}
 				if run.Verdict.UnmarshalText([]byte(record[3])) != nil {
 					run.Verdict = verdict.WA
 				}
@@ -109,17 +110,24 @@ func TestCell(t *testing.T) {
 		runs  []Run
 		want  Cell
 	}{
-		"order of time": {Rules{Kind: ICPC}, []Run{run(9, verdict.WA), run(5, verdict.AC), run(1, verdict.CE), run(2, verdict.TLE)},
+		"order of time": {Rules{Kind: ICPC},
+			[]Run{run(9, verdict.WA), run(5, verdict.AC), run(1, verdict.CE), run(2, verdict.TLE)},
 			Cell{Judged: 3, Tries: 2, Solved: true, First: true, Score: verdict.Points(1), At: 5 * time.Minute}},
-		"an earlier pending run holds back the first solve": {Rules{Kind: ICPC}, []Run{run(1, verdict.JE), run(2, verdict.AC), run(3, 0)},
+		"an earlier pending run holds back the first solve": {Rules{Kind: ICPC},
+			[]Run{run(1, verdict.JE), run(2, verdict.AC), run(3, 0)},
 			Cell{Judged: 1, Pending: 1, Tries: 1, Solved: true, Score: verdict.Points(1), At: 2 * time.Minute}},
-		"best of each subtask": {Rules{Kind: IOI}, halves, Cell{Judged: 2, Tries: 2, Solved: true, First: true, Score: verdict.Points(100), At: 2 * time.Minute}},
-		"best run":             {Rules{Kind: IOI, BestRun: true}, halves, Cell{Judged: 2, Tries: 2, Score: verdict.Points(60), At: time.Minute}},
-		"last run":             {Rules{Kind: OI}, []Run{run(1, verdict.AC, 60, 40), halves[1]}, Cell{Judged: 2, Tries: 2, Score: verdict.Points(40), At: 2 * time.Minute}},
-		"last run pending":     {Rules{Kind: OI}, []Run{run(1, verdict.AC, 60, 40), run(2, 0)}, Cell{Judged: 1, Pending: 1, Tries: 1, At: 2 * time.Minute}},
+		"best of each subtask": {Rules{Kind: IOI}, halves,
+			Cell{Judged: 2, Tries: 2, Solved: true, First: true, Score: verdict.Points(100), At: 2 * time.Minute}},
+		"best run": {Rules{Kind: IOI, BestRun: true}, halves,
+			Cell{Judged: 2, Tries: 2, Score: verdict.Points(60), At: time.Minute}},
+		"last run": {Rules{Kind: OI}, []Run{run(1, verdict.AC, 60, 40), halves[1]},
+			Cell{Judged: 2, Tries: 2, Score: verdict.Points(40), At: 2 * time.Minute}},
+		"last run pending": {Rules{Kind: OI}, []Run{run(1, verdict.AC, 60, 40), run(2, 0)},
+			Cell{Judged: 1, Pending: 1, Tries: 1, At: 2 * time.Minute}},
 	} {
 		row := Compute(c.rules, 1, []verdict.Score{verdict.Points(100)}, c.runs)[0]
-		if diff := cmp.Diff(c.want, row.Cells[0], cmpopts.IgnoreUnexported(Cell{})); diff != "" || !row.Score.Equal(c.want.Score) {
+		diff := cmp.Diff(c.want, row.Cells[0], cmpopts.IgnoreUnexported(Cell{}))
+		if diff != "" || !row.Score.Equal(c.want.Score) {
 			t.Errorf("%s: total %v\n%s", name, row.Score, diff)
 		}
 	}

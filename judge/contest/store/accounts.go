@@ -50,18 +50,20 @@ func digest(token string) []byte {
 func (s *Store) OpenSession(account int) (token string, err error) {
 	token = rand.Text()
 	return token, s.write(func(tx *sql.Tx) error {
-		if _, err := tx.Exec(`INSERT INTO sessions VALUES (?, ?, ?)`, digest(token), account, time.Now().Add(sessionLife).UnixNano()); err != nil {
+		expires := time.Now().Add(sessionLife).UnixNano()
+		if _, err := tx.Exec(`INSERT INTO sessions VALUES (?, ?, ?)`, digest(token), account, expires); err != nil {
 			return err
 		}
-		_, err := tx.Exec(`DELETE FROM sessions WHERE digest IN
-			(SELECT digest FROM sessions WHERE account = ? ORDER BY expires DESC LIMIT -1 OFFSET ?)`, account, maxSessions)
+		_, err := tx.Exec(`DELETE FROM sessions WHERE digest IN (SELECT digest FROM sessions
+			WHERE account = ? ORDER BY expires DESC LIMIT -1 OFFSET ?)`, account, maxSessions)
 		return err
 	})
 }
 
 // Session returns the account that a token signs in, or 0.
 func (s *Store) Session(token string) (account int, err error) {
-	err = s.readers.QueryRow(`SELECT account FROM sessions WHERE digest = ? AND expires > ?`, digest(token), time.Now().UnixNano()).Scan(&account)
+	const query = `SELECT account FROM sessions WHERE digest = ? AND expires > ?`
+	err = s.readers.QueryRow(query, digest(token), time.Now().UnixNano()).Scan(&account)
 	if errors.Is(err, sql.ErrNoRows) {
 		return 0, nil
 	}

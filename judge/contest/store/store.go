@@ -47,17 +47,20 @@ func Open(data, id string) (*Store, error) {
 	if info, err := os.Stat(data); err == nil && info.Mode().IsRegular() {
 		path = data
 	} else if err != nil && filepath.Ext(data) == ".db" {
-		return nil, text.Faultf("there is no backup called %s", data).WithHint("check the path; a new contest takes a folder's name")
+		return nil, text.Faultf("there is no backup called %s", data).
+			WithHint("check the path; a new contest takes a folder's name")
 	}
 	s := &Store{dir: filepath.Dir(path), lock: flock.New(path + ".lock")}
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
-		return nil, text.Faultf("%v", err).WithHint("name another folder with --data")
-	}
 	// A server that was just killed takes a moment to let go.
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	if _, err := s.lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, text.Faultf("another server is using %s", data).WithHint("stop it, or name another folder with --data")
+	err := os.MkdirAll(s.dir, 0o700)
+	if err == nil {
+		_, err = s.lock.TryLockContext(ctx, 20*time.Millisecond)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, text.Faultf("another server is using %s", data).
+			WithHint("stop it, or name another folder with --data")
 	} else if err != nil {
 		return nil, text.Faultf("%v", err).WithHint("name another folder with --data")
 	}
@@ -78,7 +81,8 @@ func (s *Store) open(path, id string) error {
 		return err
 	}
 	address := "file:" + url.PathEscape(path) + "?_pragma=busy_timeout(10000)"
-	if s.writer, err = sql.Open("sqlite", address+"&_pragma=journal_mode(wal)&_pragma=synchronous(full)&_pragma=foreign_keys(on)"); err != nil {
+	const durably = "&_pragma=journal_mode(wal)&_pragma=synchronous(full)&_pragma=foreign_keys(on)"
+	if s.writer, err = sql.Open("sqlite", address+durably); err != nil {
 		return err
 	}
 	s.writer.SetMaxOpenConns(1)
@@ -130,7 +134,8 @@ func migrate(tx *sql.Tx) error {
 	if err := tx.QueryRow(`PRAGMA user_version`).Scan(&version); err != nil {
 		return err
 	} else if version > len(steps) {
-		return text.Faultf("its version %d is newer than this grader's %d", version, len(steps)).WithHint("upgrade grader")
+		return text.Faultf("its version %d is newer than this grader's %d", version, len(steps)).
+			WithHint("upgrade grader")
 	}
 	for version++; version <= len(steps); version++ {
 		script, err := migrations.ReadFile(fmt.Sprintf("migrations/%d.sql", version))
@@ -185,8 +190,10 @@ func (s *Store) Load() (c Contents, err error) {
 	errs[0] = s.readers.QueryRow(`SELECT seed, timing, roster FROM contest`).Scan(&c.Seed, asJSON(&c.Timing), &c.Roster)
 	c.Accounts, errs[1] = all(s,
 		`SELECT id, name, display, grouping, hash, organiser, listed FROM accounts ORDER BY id`, scanAccount)
-	c.Submissions, errs[2] = all(s, `SELECT id, account, problem, language, file, time, counts, attempt, judged, outcome, number FROM submissions ORDER BY id`, (*Submission).scan)
-	c.Clarifications, errs[3] = all(s, `SELECT id, asker, problem, question, asked, answer, answered, public, number FROM clarifications ORDER BY id`, (*Clarification).scan)
+	c.Submissions, errs[2] = all(s, `SELECT id, account, problem, language, file, time, counts,
+		attempt, judged, outcome, number FROM submissions ORDER BY id`, (*Submission).scan)
+	c.Clarifications, errs[3] = all(s, `SELECT id, asker, problem, question, asked, answer, answered,
+		public, number FROM clarifications ORDER BY id`, (*Clarification).scan)
 	return c, errors.Join(errs[:]...)
 }
 

@@ -83,13 +83,15 @@ func (s *Store) Record(results []Result) error {
 
 // Rejudge begins a new attempt of each submission. Outcomes stay until they are replaced.
 func (s *Store) Rejudge(ids []int) error {
-	_, err := s.writer.Exec(`UPDATE submissions SET attempt = attempt + 1 WHERE id IN (SELECT value FROM json_each(?))`, asJSON(&ids))
+	_, err := s.writer.Exec(`UPDATE submissions SET attempt = attempt + 1
+		WHERE id IN (SELECT value FROM json_each(?))`, asJSON(&ids))
 	return err
 }
 
 // Report returns a submission's report, which is empty before it is judged, and its search, if there was one.
 func (s *Store) Report(id int) (r queue.Report, search *Search, err error) {
-	err = s.readers.QueryRow(`SELECT report, hunt FROM reports WHERE submission = ?`, id).Scan(asJSON(&r), asJSON(&search))
+	row := s.readers.QueryRow(`SELECT report, hunt FROM reports WHERE submission = ?`, id)
+	err = row.Scan(asJSON(&r), asJSON(&search))
 	if errors.Is(err, sql.ErrNoRows) {
 		err = nil
 	}
@@ -98,6 +100,7 @@ func (s *Store) Report(id int) (r queue.Report, search *Search, err error) {
 
 // RecordSearch keeps a search, unless the attempt is stale.
 func (s *Store) RecordSearch(id, attempt int, search Search) error {
-	_, err := s.writer.Exec(`UPDATE reports SET hunt = ?3 WHERE submission = (SELECT id FROM submissions WHERE id = ?1 AND attempt = ?2)`, id, attempt, asJSON(&search))
+	_, err := s.writer.Exec(`UPDATE reports SET hunt = ?3
+		WHERE submission = (SELECT id FROM submissions WHERE id = ?1 AND attempt = ?2)`, id, attempt, asJSON(&search))
 	return err
 }

@@ -22,7 +22,8 @@ import (
 const version1 = "testdata/version1.db"
 
 func must(t *testing.T, err error) {
-	if t.Helper(); err != nil {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
 }
@@ -78,7 +79,8 @@ func describe(t *testing.T, s *Store) string {
 			say("  test %s %v, %d ns, %d B", test.Name, test.Verdict, test.CPU, test.Memory)
 		}
 		say("  failed on a sample %v", report.Sample)
-		if sayCase(report.Failure); search != nil {
+		sayCase(report.Failure)
+		if search != nil {
 			say("  counterexample after %d cases", search.Cases)
 			sayCase(search.Found)
 		}

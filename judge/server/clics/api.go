@@ -33,7 +33,7 @@ func (a *API) Routes() map[string]http.Handler {
 	handlers := map[string]handler{
 		"GET /api":                                about,
 		"GET /api/{$}":                            about,
-		"GET /api/contests":                       single(func(v contest.View) []contestObject { return []contestObject{contestOf(v)} }),
+		"GET /api/contests":                       single(contests),
 		"GET " + base:                             single(contestOf),
 		"GET " + base + "/access":                 single(a.access),
 		"GET " + base + "/account":                ownAccount,
@@ -43,7 +43,7 @@ func (a *API) Routes() map[string]http.Handler {
 		"GET " + base + "/submissions/{id}/files": files,
 		"POST " + base + "/submissions":           submit,
 		"POST " + base + "/clarifications":        clarify,
-		"/api/":                                   func(http.ResponseWriter, *http.Request, contest.View) error { return contest.NotFound("endpoint") },
+		"/api/":                                   unknown,
 	}
 	for _, c := range a.collections() {
 		handlers["GET "+base+"/"+c.Type], handlers["GET "+base+"/"+c.Type+"/{id}"] = c.list, c.one
@@ -88,6 +88,12 @@ func single[T any](of func(contest.View) T) handler {
 	return func(w http.ResponseWriter, _ *http.Request, v contest.View) error { return reply(w, of(v)) }
 }
 
+func contests(v contest.View) []contestObject { return []contestObject{contestOf(v)} }
+
+func unknown(http.ResponseWriter, *http.Request, contest.View) error {
+	return contest.NotFound("endpoint")
+}
+
 func about(w http.ResponseWriter, _ *http.Request, _ contest.View) error {
 	o := information{Version: "2026-01", VersionURL: "https://ccs-specs.icpc.io/2026-01/contest_api"}
 	o.Provider.Name = "grader"
@@ -104,7 +110,8 @@ func (a *API) access(v contest.View) access {
 	for _, c := range a.collections() {
 		o.Endpoints = append(o.Endpoints, c.endpoint)
 	}
-	o.Endpoints = append(o.Endpoints, endpoint{"state", properties[state]()}, endpoint{"scoreboard", properties[scoreboard]()}, endpoint{"event-feed", properties[event]()})
+	o.Endpoints = append(o.Endpoints, endpoint{"state", properties[state]()},
+		endpoint{"scoreboard", properties[scoreboard]()}, endpoint{"event-feed", properties[event]()})
 	return o
 }
 
@@ -122,13 +129,15 @@ func ownAccount(w http.ResponseWriter, _ *http.Request, v contest.View) error {
 func (c collection) list(w http.ResponseWriter, r *http.Request, v contest.View) error {
 	query := r.URL.Query()
 	team, problem, submission := query.Get("team_id"), query.Get("problem_id"), query.Get("submission_id")
+	matches := func(filter string, id int) bool { return filter == "" || filter == strconv.Itoa(id) }
 	out := bufio.NewWriterSize(w, 32<<10)
 	encoder, separator := json.NewEncoder(out), ""
 	out.WriteString("[")
 	for e := range c.around(v, submission) {
-		if (team == "" || team == strconv.Itoa(e.team)) && (problem == "" || problem == e.problem) && (submission == "" || submission == strconv.Itoa(e.submission)) {
+		if matches(team, e.team) && matches(submission, e.submission) && (problem == "" || problem == e.problem) {
 			out.WriteString(separator)
-			if separator = ","; encoder.Encode(e.object()) != nil {
+			separator = ","
+			if encoder.Encode(e.object()) != nil {
 				return nil
 			}
 		}

@@ -45,11 +45,16 @@ const (
 )
 
 func newStage(t *testing.T, rules standings.Kind) stage {
-	settings := contest.Settings{ID: "test", Rules: rules, Duration: text.Duration(time.Hour), Problems: []string{"sum", "echo"}, Languages: []string{"c", "java", "python"}, SourceLimit: text.KiB}
+	settings := contest.Settings{ID: "test", Rules: rules, Duration: text.Duration(time.Hour),
+		Problems: []string{"sum", "echo"}, Languages: []string{"c", "java", "python"}, SourceLimit: text.KiB}
 	c, err := contest.Open(t.Context(), settings, contest.Options{
-		Data: t.TempDir(), Judge: judgetest.Judge(t, judge.Settings{}), Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		Data: t.TempDir(), Judge: judgetest.Judge(t, judge.Settings{}),
+		Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 		Open: func(string) (*problem.Problem, error) {
-			return judgetest.Problem(t, map[string]string{problem.SettingsFile: "time_limit = '1s'\nmemory_limit = '64MiB'", "tests/1.in": "1\n", "tests/1.ans": "1\n"}), nil
+			return judgetest.Problem(t, map[string]string{
+				problem.SettingsFile: "time_limit = '1s'\nmemory_limit = '64MiB'",
+				"tests/1.in":         "1\n", "tests/1.ans": "1\n",
+			}), nil
 		},
 	})
 	s := stage{t, c, "", map[string]string{}}
@@ -74,7 +79,8 @@ func newStage(t *testing.T, rules standings.Kind) stage {
 }
 
 func (s stage) must(err error) {
-	if s.Helper(); err != nil {
+	s.Helper()
+	if err != nil {
 		s.Fatal(err)
 	}
 }
@@ -144,7 +150,8 @@ func (s stage) want(name, path, property, want string) {
 func (s stage) submit(name, problem, file string, outcome verdict.Verdict) Receipt {
 	s.Helper()
 	receipt, err := s.client(name).Submit(s.Context(), problem, language.Source{Name: file, Text: []byte("by " + name)})
-	if s.must(err); outcome != 0 {
+	s.must(err)
+	if outcome != 0 {
 		s.judge(outcome)
 	}
 	return receipt
@@ -153,7 +160,8 @@ func (s stage) submit(name, problem, file string, outcome verdict.Verdict) Recei
 func (s stage) judge(outcome verdict.Verdict) {
 	job, err := s.Take(s.Context(), func(*judge.Task, string) bool { return true })
 	s.must(err)
-	score := map[verdict.Verdict]verdict.Score{verdict.AC: verdict.Points(100), verdict.WA: verdict.Points(100).Div(3)}[outcome]
+	score := map[verdict.Verdict]verdict.Score{verdict.AC: verdict.Points(100),
+		verdict.WA: verdict.Points(100).Div(3)}[outcome]
 	judged := queue.Judgement{Outcome: queue.Outcome{Verdict: outcome, Score: score, CPU: 7123 * time.Microsecond}}
 	s.must(s.Record(queue.Finished{Job: job, Judgement: judged}))
 }
@@ -215,7 +223,8 @@ func TestAFreezeHidesOthersResults(t *testing.T) {
 	s.submit("bob", "sum", "b.c", verdict.AC)
 	leader := func(name string) string {
 		row := decode[struct{ Rows []object }](s, s.get(name, "scoreboard")).Rows[0]
-		return fmt.Sprintf("%v %v %v", row["team_id"], row["score"].(object)["num_solved"], row["problems"].([]any)[0].(object)["num_pending"])
+		return fmt.Sprintf("%v %v %v", row["team_id"], row["score"].(object)["num_solved"],
+			row["problems"].([]any)[0].(object)["num_pending"])
 	}
 	s.want("ann", "submissions", "team_id", "1 2")
 	s.want("ann", "judgements", "judgement_type_id", "RTE")
@@ -263,12 +272,14 @@ func TestFiltersAndSingleObjects(t *testing.T) {
 	s.want("cat", "clarifications", "text", "Welcome n is small > How?\n\nSo.")
 	for _, c := range New(s.Contest).collections() {
 		for _, o := range decode[[]json.RawMessage](s, s.get("ann", c.Type)) {
-			if one := s.get("ann", c.Type+"/"+decode[object](s, o)["id"].(string)); !bytes.Equal(bytes.TrimSpace(one), o) {
+			one := s.get("ann", c.Type+"/"+decode[object](s, o)["id"].(string))
+			if !bytes.Equal(bytes.TrimSpace(one), o) {
 				t.Errorf("%s lists %s, but alone it is %s", c.Type, o, one)
 			}
 		}
 	}
-	if rows := decode[struct{ Rows []object }](s, s.get(public, "scoreboard?group_id="+contest.Identifier("一班"))).Rows; len(rows) != 1 || rows[0]["team_id"] != "1" || rows[0]["rank"] != 1.0 {
+	rows := decode[struct{ Rows []object }](s, s.get(public, "scoreboard?group_id="+contest.Identifier("一班"))).Rows
+	if len(rows) != 1 || rows[0]["team_id"] != "1" || rows[0]["rank"] != 1.0 {
 		t.Errorf("the group's rows are %v", rows)
 	}
 }
@@ -301,7 +312,8 @@ func TestRefusals(t *testing.T) {
 		{"ann", "submissions", `{"problem_id": "sum"}`, 400, "one zip"},
 		{"ann", "submissions", `{"problem_id": "sum", "files": [{"data": "eA=="}]}`, 400, "zip"},
 		{"ann", "submissions", `{"problem_id": "sum", ` + zipOf("a.c", " ") + "}", 400, "empty"},
-		{"ann", "submissions", `{"problem_id": "sum", ` + zipOf("a.c", strings.Repeat("x", 10<<20)) + "}", 413, "1 KiB"},
+		{"ann", "submissions", `{"problem_id": "sum", ` + zipOf("a.c", strings.Repeat("x", 10<<20)) + "}",
+			413, "1 KiB"},
 		{"ann", "submissions", strings.Repeat(" ", 100<<10), 413, "larger"},
 		{"ann", "clarifications", `{"text": "psst", "to_team_ids": ["2"]}`, 400, "private"},
 		{organiser, "clarifications", `{"text": "x", "reply_to_id": "q9"}`, 404, "question"},
@@ -313,7 +325,8 @@ func TestRefusals(t *testing.T) {
 		{public, "event-feed?since_token=1", "", 400, "token"},
 		{public, "event-feed?since_token=0.7fffffffffffffff.0._", "", 400, "token"},
 	} {
-		if f := decode[transport.Error](s, s.send(c.name, c.path, c.body, c.status)); f.Status != c.status || !strings.Contains(f.Message, c.message) {
+		f := decode[transport.Error](s, s.send(c.name, c.path, c.body, c.status))
+		if f.Status != c.status || !strings.Contains(f.Message, c.message) {
 			t.Errorf("%s: got %v, want %q", c.path, f, c.message)
 		}
 	}
@@ -327,7 +340,8 @@ func TestABurstIsLimitedForItsAccountAlone(t *testing.T) {
 	for ; err == nil && sent < 100; sent++ {
 		_, err = s.client("ann").Submit(t.Context(), "sum", language.Source{Name: "a.c", Text: []byte("x")})
 	}
-	if refusal, ok := errors.AsType[*transport.Error](err); !ok || refusal.Status != http.StatusTooManyRequests || sent < 10 {
+	refusal, ok := errors.AsType[*transport.Error](err)
+	if !ok || refusal.Status != http.StatusTooManyRequests || sent < 10 {
 		t.Errorf("after %d submissions: %v", sent, err)
 	}
 	s.submit("bob", "sum", "b.c", 0)
@@ -347,9 +361,12 @@ func TestSubmittingAsDOMjudgesClientDoes(t *testing.T) {
 	form.Close()
 	reply := s.open("ann", "submissions", form.FormDataContentType(), body.String())
 	reply.Body.Close()
-	if o := decode[object](s, s.get("ann", reply.Header.Get("Location"))); o["language_id"] != "python" || o["problem_id"] != "echo" {
+	o := decode[object](s, s.get("ann", reply.Header.Get("Location")))
+	if o["language_id"] != "python" || o["problem_id"] != "echo" {
 		t.Errorf("got %v", o)
-	} else if href := o["files"].([]any)[0].(object)["href"].(string); !bytes.Equal(s.get("ann", "/api/"+href), pack("a.txt", []byte(code))) {
+	}
+	href := o["files"].([]any)[0].(object)["href"].(string)
+	if !bytes.Equal(s.get("ann", "/api/"+href), pack("a.txt", []byte(code))) {
 		t.Error("the source came back changed")
 	}
 }

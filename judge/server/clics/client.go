@@ -13,7 +13,6 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -81,13 +80,16 @@ func (c Client) explain(err error) error {
 	if isRefusal(err) {
 		return text.Faultf("%v", err)
 	} else if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return text.Faultf("%s: %v", c.URL, untrusted.Err).WithHint("if the organiser made the certificate, set SSL_CERT_FILE to a copy of it")
+		return text.Faultf("%s: %v", c.URL, untrusted.Err).
+			WithHint("if the organiser made the certificate, set SSL_CERT_FILE to a copy of it")
 	} else if network != nil && network.Op == "dial" && !errors.Is(err, context.Canceled) {
-		return text.Faultf("cannot reach %s: %v", c.URL, network.Err).WithHint("nothing was submitted; check the address and its port")
+		return text.Faultf("cannot reach %s: %v", c.URL, network.Err).
+			WithHint("nothing was submitted; check the address and its port")
 	} else if broken, ok := errors.AsType[*url.Error](err); ok && broken.Op == "Post" {
 		return fmt.Errorf("%w; %s/submissions shows whether it arrived", broken.Err, c.URL)
 	} else if ok && broken.Op == "parse" || errors.Is(err, ErrNoContest) || errors.Is(err, http.ErrSchemeMismatch) {
-		return text.Faultf("%s is not a contest's address", c.URL).WithHint("give that of its front page, with http:// or https://")
+		return text.Faultf("%s is not a contest's address", c.URL).
+			WithHint("give that of its front page, with http:// or https://")
 	}
 	return err
 }
@@ -112,7 +114,8 @@ func (c Client) Submit(ctx context.Context, problem string, source language.Sour
 	if err != nil {
 		return Receipt{}, err
 	}
-	body, err := json.Marshal(submitRequest{Problem: problem, Language: source.Language, Files: []zipped{{pack(filepath.Base(source.Name), source.Text)}}})
+	files := []zipped{{pack(filepath.Base(source.Name), source.Text)}}
+	body, err := json.Marshal(submitRequest{Problem: problem, Language: source.Language, Files: files})
 	if err != nil {
 		return Receipt{}, err
 	}
@@ -132,8 +135,8 @@ func (c Client) Await(ctx context.Context, r Receipt) (j Judgement, err error) {
 		if isRefusal(err) || err != nil && time.Since(heard) > patience {
 			return j, err
 		} else if len(list) > 0 {
-			j.Score = list[0].Score
-			err = j.Verdict.UnmarshalText([]byte(strings.Replace(list[0].Type, typeID(verdict.RE), verdict.RE.String(), 1)))
+			code := strings.Replace(list[0].Type, typeID(verdict.RE), verdict.RE.String(), 1)
+			j.Score, err = list[0].Score, j.Verdict.UnmarshalText([]byte(code))
 			return j, err
 		} else if err == nil {
 			heard = time.Now()
@@ -165,10 +168,11 @@ func call[T any](ctx context.Context, c Client, method, path string, body []byte
 	if response.StatusCode >= 300 {
 		var f transport.Error
 		// A proxy's reply has only its status to tell.
-		if decoder.Decode(&f) != nil && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound}, response.StatusCode) {
+		status := response.StatusCode
+		if decoder.Decode(&f) != nil && (status == http.StatusBadRequest || status == http.StatusNotFound) {
 			return reply, ErrNoContest
 		}
-		return reply, &transport.Error{Status: response.StatusCode, Message: cmp.Or(f.Message, response.Status)}
+		return reply, &transport.Error{Status: status, Message: cmp.Or(f.Message, response.Status)}
 	}
 	if err := decoder.Decode(&reply); err != nil {
 		return reply, fmt.Errorf("%w: %w", ErrNoContest, err)

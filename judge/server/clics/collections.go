@@ -96,7 +96,8 @@ func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 
 
 func contestOf(v contest.View) contestObject {
 	s := v.Settings
-	o := contestObject{ID: s.ID, Shortname: s.ID, Name: s.Title, Start: absTime(v.Start), Duration: relTime(v.Duration), Type: "score", Rules: s.Rules}
+	o := contestObject{ID: s.ID, Shortname: s.ID, Name: s.Title, Type: "score", Rules: s.Rules}
+	o.Start, o.Duration = absTime(v.Start), relTime(v.Duration)
 	if !scored(v) {
 		o.Type, o.Penalty = "pass-fail", new(relTime(s.Scoring().Penalty))
 	}
@@ -150,7 +151,8 @@ func (a *API) languages(v contest.View) iter.Seq[entry] {
 func problems(v contest.View) iter.Seq[entry] {
 	var list []problemObject
 	for _, p := range v.Problems() {
-		o := problemObject{p.ID, p.Label, p.Title, p.Index, seconds(time.Duration(p.TimeLimit)), int64(p.MemoryLimit / text.MiB), p.TestCount, verdict.Score{}}
+		o := problemObject{ID: p.ID, Label: p.Label, Name: p.Title, Ordinal: p.Index, Tests: p.TestCount}
+		o.TimeLimit, o.MemoryLimit = seconds(time.Duration(p.TimeLimit)), int64(p.MemoryLimit/text.MiB)
 		if scored(v) {
 			o.MaxScore = p.MaxScore()
 		}
@@ -262,7 +264,8 @@ func clarifications(v contest.View) iter.Seq[entry] {
 	var list []entry
 	for _, c := range slices.Backward(v.Clarifications()) {
 		for _, o := range messages(v, c) {
-			list = append(list, entry{id: o.ID, changed: max(c.Changed, v.Marks().Epoch), team: o.From, problem: o.Problem, object: func() any { return o }})
+			changed, object := max(c.Changed, v.Marks().Epoch), func() any { return o }
+			list = append(list, entry{id: o.ID, changed: changed, team: o.From, problem: o.Problem, object: object})
 		}
 	}
 	return slices.Values(list)
@@ -276,7 +279,10 @@ func messages(v contest.View, c *contest.Clarification) (list []clarification) {
 	}
 	if c.Asker != 0 && (v.Organiser() || c.Asker == v.Account.ID) {
 		answer.ReplyTo = fmt.Sprint("q", c.Number)
-		list = append(list, clarification{ID: answer.ReplyTo, From: c.Asker, Problem: c.Problem, Text: c.Question, Time: absTime(c.Asked), ContestTime: elapsed(v, c.Asked)})
+		list = append(list, clarification{
+			ID: answer.ReplyTo, From: c.Asker, Problem: c.Problem, Text: c.Question,
+			Time: absTime(c.Asked), ContestTime: elapsed(v, c.Asked),
+		})
 	} else if c.Asker != 0 {
 		answer.Text = "> " + strings.ReplaceAll(c.Question, "\n", "\n> ") + "\n\n" + c.Answer
 	}

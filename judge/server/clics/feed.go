@@ -37,7 +37,8 @@ func (p position) token() string { return fmt.Sprintf(tokenFormat, p.since, p.un
 // kinds has the state last, so that a reader who sees it final has seen all else.
 func (a *API) kinds() []collection {
 	lone := func(name string, of func(contest.View) entry) collection {
-		return collection{endpoint: endpoint{Type: name}, entries: func(v contest.View) iter.Seq[entry] { return slices.Values([]entry{of(v)}) }}
+		entries := func(v contest.View) iter.Seq[entry] { return slices.Values([]entry{of(v)}) }
+		return collection{endpoint: endpoint{Type: name}, entries: entries}
 	}
 	first := lone("contest", func(v contest.View) entry {
 		return entry{changed: v.Marks().Epoch, object: func() any { return contestOf(v) }}
@@ -53,7 +54,8 @@ func (a *API) feed(w http.ResponseWriter, r *http.Request, v contest.View) error
 	f := feed{kinds: a.kinds(), out: json.NewEncoder(w)}
 	var at position
 	if token := r.FormValue("since_token"); token != "" {
-		if _, err := fmt.Sscanf(token, tokenFormat, &at.since, &at.until, &at.kind, &at.id); err != nil || at.until > f.latest(v) {
+		_, err := fmt.Sscanf(token, tokenFormat, &at.since, &at.until, &at.kind, &at.id)
+		if err != nil || at.until > f.latest(v) {
 			return contest.Refuse(contest.Invalid, "This feed never gave the token %q.", token)
 		}
 		at.id = at.id[1:]
@@ -72,7 +74,8 @@ func (a *API) feed(w http.ResponseWriter, r *http.Request, v contest.View) error
 		} else {
 			io.WriteString(w, "\n")
 		}
-		if written = time.Now(); http.NewResponseController(w).Flush() != nil || r.FormValue("stream") == "false" {
+		written = time.Now()
+		if http.NewResponseController(w).Flush() != nil || r.FormValue("stream") == "false" {
 			break
 		}
 	}
@@ -114,7 +117,8 @@ func (f feed) missing(v contest.View, at position) iter.Seq2[int, entry] {
 func (f feed) send(v contest.View, at position) position {
 	since, until := at.until, at.until
 	for _, e := range f.missing(v, at) {
-		if until = max(until, e.changed); e.changed <= at.until {
+		until = max(until, e.changed)
+		if e.changed <= at.until {
 			since = at.since
 		}
 	}

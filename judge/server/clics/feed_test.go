@@ -57,7 +57,8 @@ func TestTheFeedAddsUpToTheEndpoints(t *testing.T) {
 		s.play(func() {
 			for name, m := range mirrors {
 				m.catchUp(s, name)
-				want := map[string]object{"contest/": decode[object](s, s.get(name, strings.TrimSuffix(base, "/"))), "state/": decode[object](s, s.get(name, "state"))}
+				want := map[string]object{"contest/": decode[object](s, s.get(name, strings.TrimSuffix(base, "/"))),
+					"state/": decode[object](s, s.get(name, "state"))}
 				for _, c := range New(s.Contest).collections() {
 					for _, o := range decode[[]object](s, s.get(name, c.Type)) {
 						want[fmt.Sprint(c.Type, "/", o["id"])] = o

@@ -67,7 +67,8 @@ func readJSON(r *http.Request, limit int64) (request submitRequest, s language.S
 	if err != nil {
 		return request, s, err
 	}
-	files := slices.DeleteFunc(archive.File, func(f *zip.File) bool { return f.Mode().IsDir() || strings.HasPrefix(f.Name, "__MACOSX/") })
+	isClutter := func(f *zip.File) bool { return f.Mode().IsDir() || strings.HasPrefix(f.Name, "__MACOSX/") }
+	files := slices.DeleteFunc(archive.File, isClutter)
 	if len(files) != 1 {
 		return request, s, errors.New("the zip must hold one source file")
 	}
@@ -85,7 +86,8 @@ func readMultipart(r *http.Request, limit int64) (request submitRequest, s langu
 	if err := r.ParseMultipartForm(4 * limit); err != nil {
 		return request, s, err
 	}
-	request.Problem, request.Language = cmp.Or(r.FormValue("problem"), r.FormValue("problem_id")), cmp.Or(r.FormValue("language"), r.FormValue("language_id"))
+	request.Problem = cmp.Or(r.FormValue("problem"), r.FormValue("problem_id"))
+	request.Language = cmp.Or(r.FormValue("language"), r.FormValue("language_id"))
 	files := slices.Concat(r.MultipartForm.File["code[]"], r.MultipartForm.File["code"])
 	if len(files) != 1 {
 		return request, s, errors.New("code[] must be one source file")

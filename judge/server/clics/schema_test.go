@@ -39,7 +39,8 @@ func TestRepliesFitThePublishedSchemas(t *testing.T) {
 	underEachRules(t, func(s stage) {
 		fit := func(schema string, data []byte) {
 			value, err := jsonschema.UnmarshalJSON(bytes.NewReader(data))
-			if s.must(err); schemas[schema].Validate(value) != nil {
+			s.must(err)
+			if schemas[schema].Validate(value) != nil {
 				s.Fatalf("in %+v: %s\n%#v", s.View(0).Phase, data, schemas[schema].Validate(value))
 			}
 		}

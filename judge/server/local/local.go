@@ -21,8 +21,11 @@ import (
 
 // Judge works until ctx ends.
 func Judge(ctx context.Context, c *contest.Contest) {
-	installed := c.Judge.Installed(ctx)
-	absent := slices.DeleteFunc(c.LanguageIDs(), func(id string) bool { return slices.Contains(installed, id) })
+	// Only the contest's languages are looked for, since the others' tools would delay the first verdict.
+	absent := slices.DeleteFunc(c.LanguageIDs(), func(id string) bool {
+		_, err := c.Judge.Tool(ctx, c.Judge.Languages[id])
+		return err == nil
+	})
 	var group sync.WaitGroup
 	group.Go(func() { c.SearchWhileIdle(ctx, search) })
 	queue.JudgeAll(ctx, c, c.Judge.Jobs, absent, c.Log)

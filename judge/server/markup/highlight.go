@@ -10,12 +10,13 @@ import (
 // maxHighlighted is the size past which a source is shown plain.
 const maxHighlighted = 64 << 10
 
-const keywords = `abstract and as assert async auto await begin bool boolean break byte case catch chan char class const
-	constexpr continue def default defer del delete do double downto elif else end enum except extends extern false False
-	final finally float fn for from func function go goto if impl implements import in inline int int64 integer interface
-	is lambda let long longint loop map match mod mut namespace new nil None not null nullptr of operator or package pass
-	private procedure program protected pub public raise range repeat return self short signed sizeof static string struct
-	switch template then this throw throws trait true True try type typedef typename unsigned until use using var void while with yield`
+const keywords = `abstract and as assert async auto await begin bool boolean break byte case catch chan char class
+	const constexpr continue def default defer del delete do double downto elif else end enum except extends extern
+	false False final finally float fn for from func function go goto if impl implements import in inline int int64
+	integer interface is lambda let long longint loop map match mod mut namespace new nil None not null nullptr of
+	operator or package pass private procedure program protected pub public raise range repeat return self short signed
+	sizeof static string struct switch template then this throw throws trait true True try type typedef typename
+	unsigned until use using var void while with yield`
 
 // Highlight marks the comments, strings, numbers and keywords of a source in
 // the language with the given id. Each line is an element of class "line".
@@ -29,7 +30,8 @@ func Highlight(source, language string) template.HTML {
 	case "javascript", "go":
 		text += "|'(?:\\\\.|[^'\\\\\\n])*'|`[^`]*`"
 	}
-	tokens := regexp.MustCompile(`(?P<comment>` + comment + `)|(?P<string>` + text + `)|(?P<number>\d[\w.]*)|(?P<keyword>#?[\pL_][\pL\w]*)`)
+	tokens := regexp.MustCompile(`(?P<comment>` + comment + `)|(?P<string>` + text + `)|` +
+		`(?P<number>\d[\w.]*)|(?P<keyword>#?[\pL_][\pL\w]*)`)
 	known := map[string]bool{}
 	for word := range strings.FieldsSeq(keywords) {
 		known[word] = true

@@ -44,14 +44,16 @@ func (r rawHTML) RegisterFuncs(to renderer.NodeRendererFuncRegisterer) {
 func (r rawHTML) tame(raw string) string {
 	pieces := regexp.MustCompile(`(?s)<!--.*?(?:-->|$)|<(/?)(\w+)(?:\s[^<>]*=[^<>]*)?\s*/?>|<|[^<]+`)
 	picture := regexp.MustCompile(`(?i)^<img\b[^>]*\ssrc=(?:"([^"]*)"|'([^']*)'|([^\s>]+))`)
+	layout := strings.Fields("center div span font thead tbody")
 	var b strings.Builder
 	for _, piece := range pieces.FindAllStringSubmatch(raw, -1) {
 		switch name, src := strings.ToLower(piece[2]), picture.FindStringSubmatch(piece[0]); {
 		case src != nil:
-			b.WriteString(`<img alt="" src="` + html.EscapeString(string(rebase([]byte(strings.Join(src[1:], "")), r.base))) + `">`)
+			link := rebase([]byte(strings.Join(src[1:], "")), r.base)
+			b.WriteString(`<img alt="" src="` + html.EscapeString(string(link)) + `">`)
 		case slices.Contains(strings.Fields("b i u em strong sub sup br p pre code kbd ul ol li table tr th td"), name):
 			b.WriteString("<" + piece[1] + name + ">")
-		case !strings.HasPrefix(piece[0], "<!--") && !slices.Contains(strings.Fields("center div span font thead tbody"), name):
+		case !strings.HasPrefix(piece[0], "<!--") && !slices.Contains(layout, name):
 			b.WriteString(html.EscapeString(html.UnescapeString(piece[0])))
 		}
 	}

@@ -45,7 +45,8 @@ func TestDollarSignsInProse(t *testing.T) {
 	} {
 		got := string(Markdown(source, "/"))
 		left := strings.Count(source, "$") - 2*formulas
-		if strings.Count(got, "<math") != formulas || strings.Count(got, "$") != left || strings.Contains(got, "<mi>买") {
+		if strings.Count(got, "<math") != formulas || strings.Count(got, "$") != left ||
+			strings.Contains(got, "<mi>买") {
 			t.Errorf("%s gave %s, want %d formulas", source, got, formulas)
 		}
 	}
@@ -74,7 +75,8 @@ func TestHighlightKeepsTheText(t *testing.T) {
 	if text := html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(got, "")); text != source {
 		t.Errorf("the text became %q", text)
 	}
-	for _, want := range []string{"keyword>int<", "number>12<", "string>&#34;&lt;b&gt;//", "line><span class=comment>&lt;/span"} {
+	for _, want := range []string{"keyword>int<", "number>12<", "string>&#34;&lt;b&gt;//",
+		"line><span class=comment>&lt;/span"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%s lacks %s", got, want)
 		}

@@ -130,7 +130,8 @@ func (f *formula) atom() string {
 	case `\frac`, `\dfrac`, `\tfrac`:
 		return element("mfrac", f.argument(), f.argument())
 	case `\binom`, `\dbinom`:
-		return element("mrow", "<mo>(</mo>", element("mfrac linethickness='0'", f.argument(), f.argument()), "<mo>)</mo>")
+		pair := element("mfrac linethickness='0'", f.argument(), f.argument())
+		return element("mrow", "<mo>(</mo>", pair, "<mo>)</mo>")
 	case `\sqrt`:
 		if f.peek() != "[" {
 			return element("msqrt", f.argument())
@@ -154,7 +155,8 @@ func (f *formula) atom() string {
 	case `\overline`, `\bar`, `\hat`, `\vec`, `\tilde`:
 		return element("mover accent='true'", f.argument(), leaf("mo", symbols()[token[1:]]))
 	case `\pmod`:
-		return element("mrow", "<mspace width='0.5em'></mspace><mtext>(mod\u00a0</mtext>", f.argument(), "<mtext>)</mtext>")
+		const opening = "<mspace width='0.5em'></mspace><mtext>(mod\u00a0</mtext>"
+		return element("mrow", opening, f.argument(), "<mtext>)</mtext>")
 	case `\not`:
 		return strings.Replace(f.atom(), "</", "\u0338</", 1)
 	case `\left`:
@@ -189,7 +191,9 @@ func (f *formula) environment() string {
 		}
 	}
 	f.literal()
-	brackets := map[string][2]string{"cases": {"{"}, "pmatrix": {"(", ")"}, "bmatrix": {"[", "]"}, "vmatrix": {"|", "|"}}[name]
+	brackets := map[string][2]string{
+		"cases": {"{"}, "pmatrix": {"(", ")"}, "bmatrix": {"[", "]"}, "vmatrix": {"|", "|"},
+	}[name]
 	return element("mrow", leaf("mo", brackets[0]), element("mtable", rows...), leaf("mo", brackets[1]))
 }
 
@@ -220,16 +224,19 @@ func symbol(token string) string {
 }
 
 func symbols() map[string]string {
-	pairs := strings.Fields(`le ≤ leq ≤ leqslant ⩽ ge ≥ geq ≥ geqslant ⩾ ne ≠ neq ≠ lt < gt > ll ≪ gg ≫ approx ≈ sim ∼ equiv ≡
+	pairs := strings.Fields(`le ≤ leq ≤ leqslant ⩽ ge ≥ geq ≥ geqslant ⩾ ne ≠ neq ≠ lt < gt > ll ≪ gg ≫
+		approx ≈ sim ∼ equiv ≡
 		times × cdot ⋅ div ÷ pm ± oplus ⊕ otimes ⊗ circ ∘ ast ∗ star ⋆ mid ∣ nmid ∤ perp ⊥ angle ∠ triangle △ prime ′
 		dots … ldots … dotsc … cdots ⋯ vdots ⋮ ddots ⋱ infty ∞ ell ℓ colon : backslash \ setminus ∖
 		in ∈ notin ∉ subset ⊂ subseteq ⊆ supset ⊃ supseteq ⊇ cup ∪ cap ∩ emptyset ∅ varnothing ∅
 		land ∧ wedge ∧ lor ∨ vee ∨ neg ¬ lnot ¬ forall ∀ exists ∃ sum ∑ prod ∏ int ∫ bigcup ⋃ bigcap ⋂ bigoplus ⨁
-		to → rightarrow → gets ← leftarrow ← leftrightarrow ↔ Rightarrow ⇒ implies ⟹ iff ⟺ Leftrightarrow ⇔ mapsto ↦ uparrow ↑ downarrow ↓
+		to → rightarrow → gets ← leftarrow ← leftrightarrow ↔ Rightarrow ⇒ implies ⟹ iff ⟺ Leftrightarrow ⇔
+		mapsto ↦ uparrow ↑ downarrow ↓
 		lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉ langle ⟨ rangle ⟩ lbrace { rbrace } vert | lvert | rvert | | ‖
 		overline ‾ bar ¯ hat ^ vec → tilde ~
-		alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ kappa κ lambda λ mu μ nu ν xi ξ pi π rho ρ
-		sigma σ tau τ phi ϕ varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Pi Π Sigma Σ Phi Φ Omega Ω`)
+		alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ kappa κ lambda λ mu μ nu ν xi ξ
+		pi π rho ρ sigma σ tau τ phi ϕ varphi φ chi χ psi ψ omega ω
+		Gamma Γ Delta Δ Theta Θ Lambda Λ Pi Π Sigma Σ Phi Φ Omega Ω`)
 	table := make(map[string]string, len(pairs)/2)
 	for pair := range slices.Chunk(pairs, 2) {
 		table[pair[0]] = pair[1]

@@ -89,7 +89,8 @@ func Connect(ctx context.Context, a Address, log *slog.Logger) (_ *Link, err err
 		_, absent := l.js.AccountInfo(ctx)
 		if errors.Is(absent, jetstream.ErrJetStreamNotEnabled) ||
 			errors.Is(absent, jetstream.ErrJetStreamNotEnabledForAccount) {
-			err = text.Faultf("NATS at %s has no JetStream", l.conn.ConnectedAddr()).WithHint("start nats-server with -js")
+			err = text.Faultf("NATS at %s has no JetStream", l.conn.ConnectedAddr()).
+				WithHint("start nats-server with -js")
 		}
 	}
 	if err != nil {

@@ -27,7 +27,7 @@ type Dispatcher struct {
 	joined  chan struct{} // signals a new worker
 	bundles sync.Map      // of *bundle by *judge.Task
 
-	mu      sync.Mutex
+	mu      queue.Monitor
 	workers map[string]*Machine // by ID
 	pools   map[string]*pool
 	out     map[attempt]*assignment
@@ -80,7 +80,7 @@ func (d *Dispatcher) inbox(name string) string { return "grader." + name + "." +
 // supply gives a pool jobs while it has room for them.
 func (d *Dispatcher) supply(ctx context.Context, p *pool, group *sync.WaitGroup) {
 	can := func(task *judge.Task, language string) bool { return d.fits(p.languages, task, language) }
-	for d.awaitRoom(ctx, p) {
+	for d.mu.Await(ctx, p.hasRoom) == nil {
 		job, err := d.jobs.Take(ctx, can)
 		if err != nil {
 			d.complain(ctx, err)
@@ -104,7 +104,7 @@ func (d *Dispatcher) supply(ctx context.Context, p *pool, group *sync.WaitGroup)
 			defer d.mu.Unlock()
 			a.sequence, a.seen = sequence, time.Now()
 			p.sending--
-			p.wake()
+			d.mu.Wake()
 		})
 	}
 }
@@ -152,7 +152,7 @@ func (d *Dispatcher) unassign(a *assignment) bool {
 	}
 	delete(d.out, a.key)
 	a.pool.out--
-	a.pool.wake()
+	d.mu.Wake()
 	return true
 }
 

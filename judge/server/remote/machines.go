@@ -63,18 +63,16 @@ func (d *Dispatcher) countSlots() (pools []*pool) {
 			delete(d.workers, id)
 		} else if w.Compatible {
 			name := w.pool()
-			if d.pools[name] == nil {
-				d.pools[name] = &pool{name: name, languages: w.Languages, changed: make(chan struct{}, 1)}
-			}
+			d.pools[name] = cmp.Or(d.pools[name], &pool{name: name, languages: w.Languages})
 			d.pools[name].slots += w.Slots
 		}
 	}
 	for _, p := range d.pools {
-		p.wake()
 		if p.slots > 0 || p.out > 0 || p.stop != nil {
 			pools = append(pools, p)
 		}
 	}
+	d.mu.Wake()
 	return pools
 }
 

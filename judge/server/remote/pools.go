@@ -17,35 +17,13 @@ import (
 type pool struct {
 	name      string
 	languages []string
-	changed   chan struct{}
 	stop      context.CancelFunc // of its supply; nil while it has none
 
 	slots, out, sending int
 }
 
-func (p *pool) wake() {
-	select {
-	case p.changed <- struct{}{}:
-	default:
-	}
-}
-
-// awaitRoom reports false if ctx ends first. Each slot has a job waiting, so that none idles during a write.
-func (d *Dispatcher) awaitRoom(ctx context.Context, p *pool) bool {
-	for ctx.Err() == nil {
-		d.mu.Lock()
-		room := max(p.out, p.sending) < 2*p.slots
-		d.mu.Unlock()
-		if room {
-			return true
-		}
-		select {
-		case <-p.changed:
-		case <-ctx.Done():
-		}
-	}
-	return false
-}
+// hasRoom allows each slot a job that waits, so that none idles during a write.
+func (p *pool) hasRoom() bool { return max(p.out, p.sending) < 2*p.slots }
 
 // watch polls the workers and looks after their pools, until ctx ends.
 func (d *Dispatcher) watch(ctx context.Context, group *sync.WaitGroup) error {

@@ -105,7 +105,8 @@ func (s *site) enrol(v *visit) (next string, err error) {
 func (s *site) slips(v *visit) error {
 	slips, ok := s.batches.Load(v.Field("batch"))
 	if !ok {
-		return contest.Refuse(contest.Expired, "These slips can no longer be shown. Those that were printed still work.")
+		const why = "These slips can no longer be shown. Those that were printed still work."
+		return contest.Refuse(contest.Expired, why)
 	}
 	return render(s, v, "slips", "Slips", struct {
 		Slips   []account.Entry

@@ -60,7 +60,7 @@ func TestBackReloadAndSecondClicksInABrowser(t *testing.T) {
 	}))
 	t.Cleanup(server.Close)
 	hall := window{t, browse(t), server.URL}
-	task, w := hall.another(), hall.another()
+	admin, w := hall.another(), hall.another()
 	const problem = "/problems/double"
 	w.open(problem)
 	w.enter(team, f.passwords[team])
@@ -112,25 +112,25 @@ func TestBackReloadAndSecondClicksInABrowser(t *testing.T) {
 	}
 
 	t.Log("An extension counts once, unless it is asked for again.")
-	task.open("/admin")
-	task.enter(organiser, f.passwords[organiser])
+	admin.open("/admin")
+	admin.enter(organiser, f.passwords[organiser])
 	const secondClick = "new MouseEvent('click', {detail: 2, bubbles: true, cancelable: true})"
-	task.until("!" + element("#extend") + ".dispatchEvent(" + secondClick + ")") // which is false if it is cancelled
-	task.press("#extend")
-	task.press("#extend")
+	admin.until("!" + element("#extend") + ".dispatchEvent(" + secondClick + ")") // which is false if it is cancelled
+	admin.press("#extend")
+	admin.press("#extend")
 	if got := f.as(organiser).Duration; got != 80*time.Minute {
 		t.Errorf("the contest lasts %v, want 80 minutes", got)
 	}
 
 	t.Log("Slips stay the same through a reload, and Back and Forward.")
-	task.open("/admin/accounts")
-	task.press("[value=all]")
-	f.passwords[team] = task.value(element(".password") + ".textContent")
-	task.follow(func() { task.run("setTimeout(() => location.reload())") })
-	task.sees(".password", f.passwords[team])
-	task.back("/admin/accounts")
-	task.run("setTimeout(() => history.forward())")
-	task.sees(".password", f.passwords[team])
+	admin.open("/admin/accounts")
+	admin.press("[value=all]")
+	f.passwords[team] = admin.value(element(".password") + ".textContent")
+	admin.follow(func() { admin.run("setTimeout(() => location.reload())") })
+	admin.sees(".password", f.passwords[team])
+	admin.back("/admin/accounts")
+	admin.run("setTimeout(() => history.forward())")
+	admin.sees(".password", f.passwords[team])
 
 	t.Log("The printed password works, however many wrong ones others have sent.")
 	for range 12 {

@@ -26,8 +26,10 @@ func browse(t *testing.T) context.Context {
 	ctx, cancel := context.WithTimeout(context.Background(), 4*patience)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("lang", "en"),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(patience))...)
+		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("lang", "en"),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.WSURLReadTimeout(patience))...)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
@@ -63,7 +65,8 @@ func (w window) open(path string) { w.t.Helper(); w.do(chromedp.Navigate(w.site 
 func (w window) until(script string) {
 	w.t.Helper()
 	eventually(w.t, script, func() bool {
-		holds, _ := chromedp.Run(w.ctx, chromedp.Evaluate[bool]("document.readyState == 'complete' && Boolean("+script+")"))
+		holds, _ := chromedp.Run(w.ctx,
+			chromedp.Evaluate[bool]("document.readyState == 'complete' && Boolean("+script+")"))
 		return holds
 	})
 }
@@ -123,14 +126,14 @@ func TestAWholeContestInABrowser(t *testing.T) {
 	server := httptest.NewServer(f)
 	t.Cleanup(server.Close) // once the browser has hung up
 	hall := window{t, browse(t), server.URL}
-	task, first, second := hall.another(), hall.another(), hall.another()
+	admin, first, second := hall.another(), hall.another(), hall.another()
 
 	t.Log("One team gets a slip, and another registers.")
-	task.open("/admin/accounts")
-	task.enter(organiser, f.passwords[organiser])
-	task.fill("[name=csv]", "Name\tDisplay name\nfirst\t<i>First</i>")
-	task.press("#import")
-	password, err := chromedp.Run(task.ctx, chromedp.Evaluate[string](element(".password")+".textContent"))
+	admin.open("/admin/accounts")
+	admin.enter(organiser, f.passwords[organiser])
+	admin.fill("[name=csv]", "Name\tDisplay name\nfirst\t<i>First</i>")
+	admin.press("#import")
+	password, err := chromedp.Run(admin.ctx, chromedp.Evaluate[string](element(".password")+".textContent"))
 	f.must(err)
 	first.open("/")
 	first.enter("first", "a guess")
@@ -142,8 +145,8 @@ func TestAWholeContestInABrowser(t *testing.T) {
 	hall.open("/scoreboard")
 
 	t.Log("The start reveals the problem.")
-	task.open("/admin")
-	task.press("#start")
+	admin.open("/admin")
+	admin.press("#start")
 	first.sees("#clock", "0:5")
 	first.press("#p0")
 	first.until(element("math") + ".getBoundingClientRect().width && " + element(".prose img") + ".naturalWidth == 7")
@@ -154,7 +157,7 @@ func TestAWholeContestInABrowser(t *testing.T) {
 	const wrong = "n = int(input())\nprint(2 * n if n == 1 else 0)"
 	first.paste(wrong)
 	first.sees("#verdict", "waiting")
-	task.sees("#waiting", "1")
+	admin.sees("#waiting", "1")
 	stop := f.judging()
 	defer stop()
 	first.sees("#verdict", "wrong answer")
@@ -168,22 +171,22 @@ func TestAWholeContestInABrowser(t *testing.T) {
 	hall.sees(".chart", "First")
 
 	t.Log("Questions arrive without disturbing a half-written answer.")
-	task.open("/clarifications")
+	admin.open("/clarifications")
 	first.open("/clarifications")
 	first.fill("#text", "Can n be 0?")
 	first.press("#send")
-	task.fill("#answer1", "No.")
+	admin.fill("#answer1", "No.")
 	first.fill("#text", "Or 10?")
 	first.press("#send")
-	task.sees("#messages", "Or 10?")
-	task.until("document.activeElement.value == 'No.'")
-	task.press("#public1")
+	admin.sees("#messages", "Or 10?")
+	admin.until("document.activeElement.value == 'No.'")
+	admin.press("#public1")
 	first.sees(".answer", "No.")
 	second.sees("#news", "No.")
 
 	t.Log("An upload during the freeze is pending to all but its sender.")
-	task.open("/admin")
-	task.press("#freeze")
+	admin.open("/admin")
+	admin.press("#freeze")
 	second.open("/problems/double")
 	second.do(chromedp.SetUploadFiles(chromedp.CSS("[name=file]"), []string{filepath.Join(f.folder, "right.py")}))
 	second.press("#submit")
@@ -193,27 +196,28 @@ func TestAWholeContestInABrowser(t *testing.T) {
 	t.Log("The end brings the editorial, and the thaw the results.")
 	first.open("/problems/double")
 	first.fill("[name=source]", "half written")
-	task.press("#extend")
+	admin.press("#extend")
 	first.sees("#clock", "1:0")
-	task.press("#end")
+	admin.press("#end")
 	first.sees("#editorial", "EDITORIAL")
 	first.until("document.activeElement.value == 'half written'")
 	hall.sees("#clock", "Ended")
 	hall.sees("tbody .open", "0 + 1")
-	task.press("#thaw")
+	admin.press("#thaw")
 	hall.sees("tbody tr", "second")
 
 	t.Log("A corrected problem is rejudged: the first try was right after all.")
 	f.write("problem.toml", strings.Replace(files["problem.toml"], "n <= 9", "n <= 1", 1))
-	task.press("#rejudge")
+	admin.press("#rejudge")
 	hall.sees("tbody .first", "1 try")
 
 	t.Log("No page is wider than a phone.")
-	task.do(chromedp.EmulateViewport(360, 640))
-	for _, path := range strings.Fields("/ /problems/double /submissions /submissions/2 /scoreboard /clarifications /admin /admin/accounts") {
-		task.open(path)
-		task.until("document.documentElement.scrollWidth <= 360")
+	admin.do(chromedp.EmulateViewport(360, 640))
+	const pages = "/ /problems/double /submissions /submissions/2 /scoreboard /clarifications /admin /admin/accounts"
+	for path := range strings.FieldsSeq(pages) {
+		admin.open(path)
+		admin.until("document.documentElement.scrollWidth <= 360")
 	}
-	task.press(".who button")
-	task.sees("#enter", "Sign in")
+	admin.press(".who button")
+	admin.sees("#enter", "Sign in")
 }

@@ -75,7 +75,8 @@ func newFixture(t *testing.T, settings contest.Settings, files map[string]string
 	for name, text := range files {
 		f.write(name, text)
 	}
-	settings.ID, settings.Problems, settings.Languages, settings.Duration = "c", []string{"double"}, []string{"python"}, text.Duration(time.Hour)
+	settings.ID, settings.Problems, settings.Languages = "c", []string{"double"}, []string{"python"}
+	settings.Duration = text.Duration(time.Hour)
 	f.open(settings, t.TempDir())
 	var err error
 	f.passwords[organiser], err = f.OrganiserPassword(false)
@@ -88,7 +89,8 @@ func (f *fixture) open(settings contest.Settings, data string) {
 	f.t.Helper()
 	judgetest.Need(f.t, "python")
 	c, err := contest.Open(f.t.Context(), settings, contest.Options{
-		Data: data, Judge: judgetest.Judge(f.t, judge.Settings{}), Log: slog.New(slog.NewTextHandler(f.t.Output(), nil)),
+		Data: data, Judge: judgetest.Judge(f.t, judge.Settings{}),
+		Log: slog.New(slog.NewTextHandler(f.t.Output(), nil)),
 		Open: func(name string) (*problem.Problem, error) {
 			return problem.Load(name, problem.SettingsFile, os.DirFS(f.folder))
 		},
@@ -153,7 +155,7 @@ func (f *fixture) judge() {
 	f.t.Helper()
 	defer f.judging()()
 	eventually(f.t, "an empty queue", func() bool {
-		return !slices.ContainsFunc(slices.Collect(f.as(organiser).Submissions()), func(s contest.Submission) bool { return s.Waiting() })
+		return !slices.ContainsFunc(f.log(), func(s contest.Submission) bool { return s.Waiting() })
 	})
 }
 

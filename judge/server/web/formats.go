@@ -31,7 +31,10 @@ func formats() template.FuncMap {
 			return string(data), err
 		},
 		"nativeName": func(code string) string {
-			return cmp.Or(map[string]string{"en": "English", "zh": "中文", "ru": "Русский", "ja": "日本語", "de": "Deutsch", "fr": "Français", "es": "Español"}[code], code)
+			return cmp.Or(map[string]string{
+				"en": "English", "zh": "中文", "ru": "Русский", "ja": "日本語",
+				"de": "Deutsch", "fr": "Français", "es": "Español",
+			}[code], code)
 		},
 	}
 }

@@ -29,7 +29,8 @@ func TestARepeatedFormActsOnce(t *testing.T) {
 		replies[2] = f.ask(name, request+"&once=1")
 		next = replies[0].Header().Get("Location")
 		for _, r := range replies {
-			if f.expect(r, 303); r.Header().Get("Location") != next {
+			f.expect(r, 303)
+			if r.Header().Get("Location") != next {
 				t.Errorf("%s leads to %s and to %s", request, next, r.Header().Get("Location"))
 			}
 		}

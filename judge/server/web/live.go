@@ -39,7 +39,8 @@ func (s *site) live(v *visit) error {
 		}
 		data, _ := json.Marshal(marks)
 		fmt.Fprintf(v.w, "data: %s\n\n", data)
-		if sent, written = marks, now; http.NewResponseController(v.w).Flush() != nil {
+		sent, written = marks, now
+		if http.NewResponseController(v.w).Flush() != nil {
 			break
 		}
 	}

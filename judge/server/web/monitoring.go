@@ -25,9 +25,13 @@ func (l load) Failed() int { return l.Verdicts[verdict.JE] }
 
 func (s *site) load(v contest.View) (l load) {
 	for one := range v.Submissions() {
-		if l.Total++; !one.Waiting() {
+		l.Total++
+		if !one.Waiting() {
 			l.Verdicts[one.Verdict]++
-		} else if l.Waiting++; one.Judged == 0 {
+			continue
+		}
+		l.Waiting++
+		if one.Judged == 0 {
 			l.Oldest = time.Since(one.Time)
 		}
 	}

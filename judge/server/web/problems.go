@@ -57,7 +57,8 @@ func (s *site) problem(v *visit) error {
 		Lang, Files, Last string
 		Languages         []*language.Language
 		Own               table
-	}{Problem: p, Lang: v.translation(p), Files: "/problems/" + p.ID + "/files/", Languages: s.contest.Languages, Last: v.Field("language")}
+	}{Problem: p, Lang: v.translation(p), Files: "/problems/" + p.ID + "/files/"}
+	data.Languages, data.Last = s.contest.Languages, v.Field("language")
 
 	statement := p.Statement(data.Lang)
 	if v.Settings.Rules == standings.ICPC && p.HasConstrainedSubtasks() {
@@ -68,7 +69,8 @@ func (s *site) problem(v *visit) error {
 			data.PDF = pdf
 		}
 		if path.Ext(file) != ".md" {
-			data.Framed, statement = file, strings.TrimPrefix(statement, strings.TrimSpace(p.Document("statement", data.Lang)))
+			data.Framed = file
+			statement = strings.TrimPrefix(statement, strings.TrimSpace(p.Document("statement", data.Lang)))
 		}
 	}
 	data.Text = markup.Markdown(readable(statement), data.Files)
@@ -76,7 +78,8 @@ func (s *site) problem(v *visit) error {
 
 	var own []contest.Submission
 	for submission := range v.OwnSubmissions() {
-		if data.Last = cmp.Or(data.Last, submission.Language); submission.Problem == p.ID && len(own) < 8 {
+		data.Last = cmp.Or(data.Last, submission.Language)
+		if submission.Problem == p.ID && len(own) < 8 {
 			own = append(own, submission)
 		}
 	}
@@ -145,7 +148,8 @@ func problemFile(v *visit) error {
 		return contest.NotFound("file")
 	}
 	// No script runs, so sharing our origin lets it do nothing but load its pictures.
-	policy := "sandbox allow-same-origin; default-src 'none'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'self'"
+	policy := "sandbox allow-same-origin; default-src 'none'; img-src 'self' data:; " +
+		"style-src 'self' 'unsafe-inline'; frame-ancestors 'self'"
 	switch statement, extension := slices.Contains(p.Statements, file), strings.ToLower(path.Ext(file)); {
 	case statement && extension == ".pdf":
 		policy = "frame-ancestors 'self'" // a browser's own viewer does not start in a sandbox

@@ -30,7 +30,7 @@ type row struct {
 // 2 is the team's, 3 the rival's and 4 the rival's again, sent after any freeze.
 func rows() []row {
 	const open, signedIn, private = "200 200 200 200", "303 200 200 200", "303 403 403 200"
-	const missing, task = "404 404 404 404", "404 404 404 200"
+	const missing, admin = "404 404 404 404", "404 404 404 200"
 	waiting := func(want string) map[string]string { return map[string]string{"waiting": want} }
 	noProblem, noSubmission := waiting("303 404 404 200"), waiting("303 404 404 404")
 	return []row{
@@ -48,7 +48,8 @@ func rows() []row {
 		{"GET /problems/a", signedIn, noProblem},
 		{"GET /problems/double/files/figure.svg", signedIn, noProblem},
 		{"GET /problems/double/files/attachments/tool.txt", signedIn, noProblem},
-		{"GET /problems/double/files/idea.svg", "303 404 404 200", map[string]string{"ended frozen": signedIn, "thawed": signedIn, "unsealed": signedIn}},
+		{"GET /problems/double/files/idea.svg", "303 404 404 200",
+			map[string]string{"ended frozen": signedIn, "thawed": signedIn, "unsealed": signedIn}},
 		{"GET /problems/double/files/ure.svg", "303 404 404 404", nil},
 		{"GET /problems/double/files/editorial.md", "303 404 404 404", nil},
 		{"GET /problems/double/files/tests/UNSEEN.in", "303 404 404 404", nil},
@@ -85,20 +86,23 @@ func rows() []row {
 		{"GET " + api + "/languages", open, nil},
 		{"GET " + api + "/languages/python", open, nil},
 		{"GET " + api + "/problems", open, nil},
-		{"GET " + api + "/problems/double", open, waiting(task)},
+		{"GET " + api + "/problems/double", open, waiting(admin)},
 		{"GET " + api + "/groups", open, nil},
 		{"GET " + api + "/groups/one", open, nil},
 		{"GET " + api + "/teams", open, nil},
 		{"GET " + api + "/teams/2", open, nil},
 		{"GET " + api + "/submissions", open, nil},
 		{"GET " + api + "/submissions/1", missing, nil},
-		{"GET " + api + "/submissions/4", open, map[string]string{"waiting": missing, "sealed": "404 404 200 200"}},
-		{"GET " + api + "/submissions/1/files", task, nil},
+		{"GET " + api + "/submissions/4", open,
+			map[string]string{"waiting": missing, "sealed": "404 404 200 200"}},
+		{"GET " + api + "/submissions/1/files", admin, nil},
 		{"GET " + api + "/submissions/2/files", "404 200 404 200", waiting(missing)},
 		{"GET " + api + "/judgements", open, nil},
 		{"GET " + api + "/judgements?submission_id=4", open, nil},
-		{"GET " + api + "/judgements/2", open, map[string]string{"waiting": missing, "sealed": task}},
-		{"GET " + api + "/judgements/4", open, map[string]string{"waiting": missing, "sealed": task, "frozen": "404 404 200 200", "ended frozen": "404 404 200 200"}},
+		{"GET " + api + "/judgements/2", open, map[string]string{"waiting": missing, "sealed": admin}},
+		{"GET " + api + "/judgements/4", open, map[string]string{
+			"waiting": missing, "sealed": admin, "frozen": "404 404 200 200", "ended frozen": "404 404 200 200",
+		}},
 		{"GET " + api + "/clarifications", open, nil},
 		{"GET " + api + "/clarifications/q1", "404 200 404 200", nil},
 
@@ -123,14 +127,16 @@ func submissionJSON(source string) string {
 	f, _ := archive.Create("a.py")
 	io.WriteString(f, source)
 	archive.Close()
-	return fmt.Sprintf(`{"problem_id": "double", "files": [{"data": %q}]}`, base64.StdEncoding.EncodeToString(b.Bytes()))
+	return fmt.Sprintf(`{"problem_id": "double", "files": [{"data": %q}]}`,
+		base64.StdEncoding.EncodeToString(b.Bytes()))
 }
 
 // plain returns a reply's text, unpacked and without the present time.
 func (r reply) plain() (text string) {
 	archive, err := zip.NewReader(bytes.NewReader(r.Body.Bytes()), int64(r.Body.Len()))
 	if err != nil {
-		return regexp.MustCompile(`data-ms=[^<]*|^\{"time":"[^"]*","contest_time":"[^"]*"`).ReplaceAllString(r.Body.String(), "")
+		return regexp.MustCompile(`data-ms=[^<]*|^\{"time":"[^"]*","contest_time":"[^"]*"`).
+			ReplaceAllString(r.Body.String(), "")
 	}
 	for _, file := range archive.File {
 		f, _ := file.Open()
@@ -174,7 +180,8 @@ func (f *fixture) unnoticed(change func(), names ...string) {
 	for _, name := range names {
 		for request, after := range f.everything(name) {
 			if after != before[name][request] {
-				f.t.Errorf("%s tells %q of a hidden change:\n%s\nbecame\n%s", request, name, before[name][request], after)
+				f.t.Errorf("%s tells %q of a hidden change:\n%s\nbecame\n%s",
+					request, name, before[name][request], after)
 			}
 		}
 	}
@@ -194,7 +201,8 @@ func reach(t *testing.T, phase string) *fixture {
 		f.unnoticed(change, from...)
 	}
 	f.expect(f.ask(team, "POST /clarifications text=QUESTION"), 303)
-	hidden("waiting", func() { f.expect(f.ask(organiser, "POST /clarifications reply=1&text=ANSWER"), 303) }, public, rival)
+	answer := func() { f.expect(f.ask(organiser, "POST /clarifications reply=1&text=ANSWER"), 303) }
+	hidden("waiting", answer, public, rival)
 	hidden("waiting", func() {
 		f.expect(f.ask(organiser, "POST /clarifications problem=double&text=HINT"), 303)
 		f.submit(organiser, right+" # JURYSOURCE")
@@ -217,7 +225,8 @@ func reach(t *testing.T, phase string) *fixture {
 	if strings.HasSuffix(phase, "frozen") || phase == "sealed" {
 		f.unnoticed(f.judge, public, team)
 	}
-	if f.judge(); phase == "thawed" {
+	f.judge()
+	if phase == "thawed" {
 		f.must(f.as(organiser).Thaw())
 	}
 	return f
@@ -233,8 +242,10 @@ func secrets(phase string) map[string][]string {
 	if phase == "waiting" {
 		return known
 	}
-	known["TITLE"], known["STATEMENT"], known["TOOL"], known["HINT"] = []string{public, team, rival}, teams, teams, teams
-	known["TEAMSOURCE"], known["test UNSEEN"], known["1234567890123456789012"], known["2469135780246913578024"] = []string{team}, nil, nil, nil
+	known["TITLE"] = []string{public, team, rival}
+	known["STATEMENT"], known["TOOL"], known["HINT"] = teams, teams, teams
+	known["TEAMSOURCE"] = []string{team}
+	known["test UNSEEN"], known["1234567890123456789012"], known["2469135780246913578024"] = nil, nil, nil
 	switch phase {
 	case "ended frozen", "thawed", "unsealed":
 		known["EDITORIAL"], known["IDEA"] = teams, teams
@@ -259,7 +270,8 @@ func TestEveryRouteForEveryRoleInEveryPhase(t *testing.T) {
 			for _, name := range visitors {
 				all := fmt.Sprint(f.everything(name))
 				for word, knowers := range secrets(phase) {
-					if want := name == organiser || slices.Contains(knowers, name); strings.Contains(all, word) != want {
+					want := name == organiser || slices.Contains(knowers, name)
+					if strings.Contains(all, word) != want {
 						t.Errorf("%q can read %s: %v, want %v", name, word, !want, want)
 					}
 				}

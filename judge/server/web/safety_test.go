@@ -63,7 +63,8 @@ func TestMarkupAndFormulasStayText(t *testing.T) {
 	for _, name := range []string{public, team, organiser} {
 		for _, request := range requests {
 			r := f.ask(name, request)
-			if kind := r.Header().Get("Content-Type"); (kind == "" || strings.Contains(kind, "html")) && r.has("<blink") {
+			kind := r.Header().Get("Content-Type")
+			if (kind == "" || strings.Contains(kind, "html")) && r.has("<blink") {
 				t.Errorf("%s gives %q the markup as it is", request, name)
 			}
 		}
@@ -71,7 +72,8 @@ func TestMarkupAndFormulasStayText(t *testing.T) {
 	f.expect(f.ask(team, "GET /submissions/2"), 200, "It fails on a sample", "\n&lt;blink&gt;")
 	f.expect(f.ask(organiser, "GET /submissions/1"), 200, "The compiler says", "&lt;blink&gt;")
 	f.expect(f.ask(organiser, "GET /admin/standings.csv"), 200, ",rival,'=1+1,'@SUM(A1),", ",'-1,'-1,")
-	if slips := f.follow(organiser, "POST /admin/accounts passwords=all"); slips.has("<blink") || !slips.has("&lt;blink") {
+	slips := f.follow(organiser, "POST /admin/accounts passwords=all")
+	if slips.has("<blink") || !slips.has("&lt;blink") {
 		t.Errorf("the slips are\n%s", slips.Body)
 	}
 }
@@ -93,7 +95,9 @@ func TestDefaultRatesLetABurstThrough(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, contest.Settings{}, double())
 	f.must(f.as(organiser).StartNow())
-	for request, burst := range map[string]int{"POST /problems/double language=python&source=1": 10, "POST /clarifications text=x": 5} {
+	for request, burst := range map[string]int{
+		"POST /problems/double language=python&source=1": 10, "POST /clarifications text=x": 5,
+	} {
 		taken := 0
 		for taken < 100 && f.ask(team, request).Code == 303 {
 			taken++
@@ -127,7 +131,9 @@ func TestOtherSitesGainNothing(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, contest.Settings{}, double())
 	f.expect(f.ask(organiser, "POST /admin do=start", "Origin", "http://elsewhere.test"), 403)
-	for next, want := range map[string]string{"/problems/a?lang=zh": "/problems/a?lang=zh", "//elsewhere.test": "/", `/\elsewhere.test`: "/"} {
+	for next, want := range map[string]string{
+		"/problems/a?lang=zh": "/problems/a?lang=zh", "//elsewhere.test": "/", `/\elsewhere.test`: "/",
+	} {
 		r := f.ask(public, "POST /signin name=team&password="+f.passwords[team]+"&next="+url.QueryEscape(next))
 		if got := r.Header().Get("Location"); got != want {
 			t.Errorf("next=%s leads to %q, want %s", next, got, want)
@@ -166,7 +172,8 @@ func TestABackupOpensAsTheSameContest(t *testing.T) {
 
 func TestAnExtensionDoesNotLiftAPlannedFreeze(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, contest.Settings{Start: contest.Moment{Time: time.Now().Add(-35 * time.Minute)}, Freeze: contest.Span(30 * time.Minute)}, double())
+	start := contest.Moment{Time: time.Now().Add(-35 * time.Minute)}
+	f := newFixture(t, contest.Settings{Start: start, Freeze: contest.Span(30 * time.Minute)}, double())
 	f.submit(rival, right)
 	f.judge()
 	f.expect(f.ask(organiser, "POST /admin do=extend&minutes=60"), 303)

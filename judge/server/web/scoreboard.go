@@ -25,11 +25,13 @@ func (s *site) scoreboard(v *visit) error {
 		return contest.NotFound("group")
 	}
 	all := b.Of(group)
-	if i := slices.IndexFunc(all, func(r standings.Row) bool { return v.Account != nil && b.Teams[r.Team].ID == v.Account.ID }); i >= 0 {
+	isOwn := func(r standings.Row) bool { return v.Account != nil && b.Teams[r.Team].ID == v.Account.ID }
+	if i := slices.IndexFunc(all, isOwn); i >= 0 {
 		data.Rank, data.RankOnPage = all[i].Rank, i/rowsPerPage+1
 	}
 	rows, pager := pageOf(v, all, rowsPerPage)
-	rendered, err := b.Derived(fmt.Sprintf("page %d of %s", pager.Page, group), func() (string, error) { return s.board(b, all, rows) })
+	key := fmt.Sprintf("page %d of %s", pager.Page, group)
+	rendered, err := b.Derived(key, func() (string, error) { return s.board(b, all, rows) })
 	if err != nil {
 		return err
 	}
@@ -81,7 +83,8 @@ func cells(icpc bool, row standings.Row) template.HTML {
 		case c.Solved:
 			class = "solved"
 		case c.Pending > 0:
-			if class, below = "open", fmt.Sprintf("%d + %d", tries, c.Pending); c.Score.IsZero() {
+			class, below = "open", fmt.Sprintf("%d + %d", tries, c.Pending)
+			if c.Score.IsZero() {
 				top = "?"
 			}
 		case !c.Score.IsZero():

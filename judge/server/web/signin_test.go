@@ -40,7 +40,8 @@ func TestWrongPasswordsStopOnlyTheirSender(t *testing.T) {
 		f.expect(guesser.ask(public, wrongGuess), 401)
 	}
 	locked := guesser.ask(public, rightGuess, "X-Forwarded-For", "192.0.2.2", "Cookie", "grader~c=0")
-	if f.expect(locked, 429); locked.Header().Get("Retry-After") == "" {
+	f.expect(locked, 429)
+	if locked.Header().Get("Retry-After") == "" {
 		t.Error("the refusal does not say when to try again")
 	}
 	f.expect(guesser.ask("chooser", "GET "+api+"/account"), 429)

@@ -8,7 +8,6 @@ import (
 
 	"grader/judge/contest"
 	"grader/judge/contest/standings"
-	"grader/judge/language"
 	"grader/judge/server/markup"
 	"grader/judge/text"
 	"grader/judge/verdict"
@@ -32,10 +31,11 @@ type line struct {
 func (s *site) table(v *visit, submissions []contest.Submission) table {
 	t := table{Senders: v.Organiser(), Scores: v.Settings.Rules != standings.ICPC}
 	for _, submission := range submissions {
-		l := line{Submission: submission, Sender: v.Sender(submission.Account), When: v.When(submission.Time), LanguageName: submission.Language}
+		l := line{Submission: submission, Sender: v.Sender(submission.Account), When: v.When(submission.Time)}
+		l.LanguageName = l.Language
 		l.Task, _ = v.Problem(submission.Problem)
-		if i := slices.IndexFunc(s.contest.Languages, func(known *language.Language) bool { return known.ID == l.Language }); i >= 0 {
-			l.LanguageName = s.contest.Languages[i].Name
+		if known := s.contest.Judge.Languages[l.Language]; slices.Contains(s.contest.Languages, known) {
+			l.LanguageName = known.Name
 		}
 		switch {
 		case v.Sealed && !v.Organiser():
@@ -68,7 +68,8 @@ func (s *site) submissions(v *visit) error {
 	problem, wanted, name := v.Field("problem"), v.Field("verdict"), strings.ToLower(strings.TrimSpace(v.Field("name")))
 	named := func(a *contest.Account) bool { return strings.Contains(strings.ToLower(a.Name+"\n"+a.Display), name) }
 	for one := range all {
-		if (problem == "" || one.Problem == problem) && (wanted == "" || one.Verdict.String() == wanted) && (name == "" || named(v.Sender(one.Account))) {
+		if (problem == "" || one.Problem == problem) && (wanted == "" || one.Verdict.String() == wanted) &&
+			(name == "" || named(v.Sender(one.Account))) {
 			ids = append(ids, one.Number)
 		}
 	}

@@ -107,8 +107,10 @@ func New(c *contest.Contest, host string, workers *remote.Dispatcher) http.Handl
 	for pattern, h := range s.routes() {
 		mux.Handle(pattern, h)
 	}
+	const policy = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; " +
+		"frame-ancestors 'none'"
 	return http.NewCrossOriginProtection().Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'")
+		w.Header().Set("Content-Security-Policy", policy)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Referrer-Policy", "same-origin")
 		w.Header().Set("Cache-Control", "no-store")
@@ -131,7 +133,8 @@ func (s *site) serve(admit func(contest.View) error, h handler) http.HandlerFunc
 		if err == nil {
 			return
 		}
-		if v.Refusal = transport.Explain(err, s.contest.Log); v.Refusal.Status == http.StatusUnauthorized && r.Method == http.MethodGet {
+		v.Refusal = transport.Explain(err, s.contest.Log)
+		if v.Refusal.Status == http.StatusUnauthorized && r.Method == http.MethodGet {
 			v.redirect("/signin?next=" + url.QueryEscape(r.URL.RequestURI()))
 		} else {
 			render(s, v, "refusal", http.StatusText(v.Refusal.Status), struct{}{})
@@ -226,7 +229,8 @@ func parsePages() map[string]*template.Template {
 	names, _ := fs.Glob(files, "pages/[a-z]*.html")
 	pages := map[string]*template.Template{}
 	for _, name := range names {
-		pages[strings.TrimSuffix(name[len("pages/"):], ".html")] = template.Must(template.Must(shared.Clone()).ParseFS(files, name))
+		page := strings.TrimSuffix(name[len("pages/"):], ".html")
+		pages[page] = template.Must(template.Must(shared.Clone()).ParseFS(files, name))
 	}
 	return pages
 }
