@@ -14,7 +14,6 @@ import (
 	"grader/judge/problem"
 	"grader/judge/text"
 	"grader/judge/verdict"
-	"grader/judge/verify"
 )
 
 func sumTask(t *testing.T, s judge.Settings) *judge.Task {
@@ -35,7 +34,7 @@ func TestVerdicts(t *testing.T) {
 					source.Text = append(source.Text, '\n') // so that it is compiled under each layer
 				}
 				r := must(task.Grade(t.Context(), judge.Submission{Source: source}))
-				if label, _ := verify.ParseLabel(entry.Name()); !label.Met(r) {
+				if label, _ := problem.ParseLabel(entry.Name()); !label.Met(r) {
 					t.Errorf("got %v: %s%+v", r.Verdict, r.Message, r.Failure())
 				}
 			})

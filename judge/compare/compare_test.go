@@ -9,8 +9,10 @@ import (
 	"pgregory.net/rapid"
 )
 
-func difference(rule Rule, answer, output string) string {
-	d, err := (&Comparer{Rule: rule}).Compare(strings.NewReader(answer), iotest.HalfReader(strings.NewReader(output)))
+// difference words what c finds. A Comparer is worth reusing: its buffers cost more than a comparison.
+func difference(c *Comparer, rule Rule, answer, output string) string {
+	c.Rule = rule
+	d, err := c.Compare(strings.NewReader(answer), iotest.HalfReader(strings.NewReader(output)))
 	if err != nil {
 		return err.Error()
 	} else if d == nil {
@@ -58,7 +60,7 @@ func TestDifferences(t *testing.T) {
 		{near, "1e999", "2e999", `line 1: expected "1e999", got "2e999"`},
 		{Rule{Relative: 0.01}, "0", "0.001", `line 1: expected "0", got "0.001"`},
 	} {
-		if got := difference(c.rule, c.answer, c.output); got != c.want {
+		if got := difference(new(Comparer), c.rule, c.answer, c.output); got != c.want {
 			t.Errorf("%+v on %.40q and %.40q:\n got %s\nwant %s", c.rule, c.answer, c.output, got, c.want)
 		}
 	}
@@ -79,6 +81,7 @@ func TestAgreesWithThePlainDefinitions(t *testing.T) {
 		return strings.TrimSuffix(text, "\n") + "\n"
 	}
 	texts := rapid.StringOfN(rapid.RuneFrom([]rune("a  \n\n\r\t")), 0, 6, -1)
+	var comparer Comparer
 	rapid.Check(t, func(t *rapid.T) {
 		for range 50 {
 			a, b := texts.Draw(t, "answer"), texts.Draw(t, "output")
@@ -86,7 +89,7 @@ func TestAgreesWithThePlainDefinitions(t *testing.T) {
 				Exact: a == b, Strict: ended(a) == ended(b), Lines: lines(a) == lines(b),
 				Tokens: slices.Equal(strings.Fields(a), strings.Fields(b)),
 			} {
-				if got := difference(Rule{Mode: mode}, a, b); (got == "") != want {
+				if got := difference(&comparer, Rule{Mode: mode}, a, b); (got == "") != want {
 					t.Fatalf("%s on %q and %q: %q", mode, a, b, got)
 				}
 			}

@@ -17,7 +17,6 @@ import (
 	"grader/judge/problem/importer"
 	"grader/judge/testset"
 	"grader/judge/verdict"
-	"grader/judge/verify"
 )
 
 type icpcSettings struct {
@@ -252,7 +251,7 @@ func (e *export) planSolutions() {
 	type expectation struct{ Score float64 }
 	scores := map[string]expectation{}
 	for _, entry := range entries {
-		label, ok := verify.ParseLabel(entry.Name())
+		label, ok := problem.ParseLabel(entry.Name())
 		either := len(label.Verdicts) > 1 && slices.Contains(label.Verdicts, verdict.AC)
 		if !ok || either || slices.Contains(label.Verdicts, verdict.CE) {
 			continue

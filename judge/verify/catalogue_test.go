@@ -65,7 +65,7 @@ func TestAnySeedCatchesTheWrongSolutions(t *testing.T) {
 		for seed := range uint64(20) {
 			task := builtIn(t, name, seed+2)
 			for _, file := range must(fs.Glob(task.Problem.Files, problem.SolutionsDir+"/*.cpp")) {
-				label, _ := verify.ParseLabel(file)
+				label, _ := problem.ParseLabel(file)
 				if label.Verdicts[0] != verdict.WA && !*thorough {
 					continue
 				}
