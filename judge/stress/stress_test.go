@@ -208,6 +208,7 @@ func TestWarmRunsKeepTheVerdictsAndLimits(t *testing.T) {
 // hide a difference by going cold.
 func TestPythonEndsAlikeWarmAndCold(t *testing.T) {
 	p := summing(t, "sum.py", "")
+	p.TimeLimit *= 50 // PyPy starts slowly
 	for _, file := range []string{"p.py", "p.pypy"} {
 		for _, code := range []string{
 			"print(n); exit()",
