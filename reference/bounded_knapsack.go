@@ -1,7 +1,5 @@
 package reference
 
-import "fmt"
-
 // A Stock is a number of copies of one item.
 type Stock struct {
 	Item
@@ -26,10 +24,10 @@ func BoundedKnapsack(capacity int, stocks []Stock) int {
 	return best[capacity]
 }
 
-func solveBoundedKnapsack(in *scanner) string {
+func solveBoundedKnapsack(in *scanner) int {
 	stocks, capacity := make([]Stock, in.int()), in.int()
 	for i := range stocks {
 		stocks[i] = Stock{Item{Value: in.int(), Weight: in.int()}, in.int()}
 	}
-	return fmt.Sprintln(BoundedKnapsack(capacity, stocks))
+	return BoundedKnapsack(capacity, stocks)
 }

@@ -1,7 +1,5 @@
 package reference
 
-import "fmt"
-
 // EditDistance returns the fewest insertions, deletions and replacements of
 // single bytes that turn a into b.
 //
@@ -27,6 +25,6 @@ func EditDistance(a, b string) int {
 	return left
 }
 
-func solveEditDistance(in *scanner) string {
-	return fmt.Sprintln(EditDistance(string(in.word()), string(in.word())))
+func solveEditDistance(in *scanner) int {
+	return EditDistance(string(in.word()), string(in.word()))
 }

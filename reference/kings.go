@@ -1,9 +1,6 @@
 package reference
 
-import (
-	"fmt"
-	"math/bits"
-)
+import "math/bits"
 
 // Kings counts the ways to put k kings on an n×n board so that no two touch,
 // even at a corner.
@@ -37,4 +34,4 @@ func Kings(n, k int) int64 {
 	return ways[0][k]
 }
 
-func solveKings(in *scanner) string { return fmt.Sprintln(Kings(in.int(), in.int())) }
+func solveKings(in *scanner) int64 { return Kings(in.int(), in.int()) }

@@ -1,7 +1,5 @@
 package reference
 
-import "fmt"
-
 // An Item is something to put in a knapsack. Its weight is positive.
 type Item struct{ Weight, Value int }
 
@@ -31,10 +29,10 @@ func offerOnce(best []int, item Item) {
 	}
 }
 
-func solveKnapsack(in *scanner) string {
+func solveKnapsack(in *scanner) int {
 	capacity, items := in.int(), make([]Item, in.int())
 	for i := range items {
 		items[i] = Item{Weight: in.int(), Value: in.int()}
 	}
-	return fmt.Sprintln(Knapsack(capacity, items))
+	return Knapsack(capacity, items)
 }

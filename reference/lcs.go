@@ -1,7 +1,5 @@
 package reference
 
-import "fmt"
-
 // LCS returns the length of the longest common subsequence of two permutations
 // of 1..n.
 //
@@ -19,7 +17,7 @@ func LCS(p, q []int) int {
 	return longestIncreasing(positions)
 }
 
-func solveLCS(in *scanner) string {
+func solveLCS(in *scanner) int {
 	n := in.int()
-	return fmt.Sprintln(LCS(in.ints(n), in.ints(n)))
+	return LCS(in.ints(n), in.ints(n))
 }

@@ -1,7 +1,5 @@
 package reference
 
-import "fmt"
-
 // Minesweeper counts the mine layouts that fit the clues.
 //
 // The state before a clue is whether the row above it and its own row hold
@@ -22,4 +20,4 @@ func Minesweeper(clues []int) int {
 	return ways[0][0] + ways[1][0] // nor below it
 }
 
-func solveMinesweeper(in *scanner) string { return fmt.Sprintln(Minesweeper(in.ints(in.int()))) }
+func solveMinesweeper(in *scanner) int { return Minesweeper(in.ints(in.int())) }

@@ -1,9 +1,6 @@
 package reference
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // Party returns the greatest total weight of a set of vertices, perhaps empty,
 // that holds no vertex together with its parent. The root's parent is -1.
@@ -30,12 +27,12 @@ func Party(weights, parents []int) int {
 	return max(with, without)
 }
 
-func solveParty(in *scanner) string {
+func solveParty(in *scanner) int {
 	weights := in.ints(in.int())
 	parents := slices.Repeat([]int{-1}, len(weights))
 	for range len(weights) - 1 {
 		child, parent := in.int(), in.int()
 		parents[child-1] = parent - 1
 	}
-	return fmt.Sprintln(Party(weights, parents))
+	return Party(weights, parents)
 }

@@ -4,6 +4,7 @@
 package reference
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 )
@@ -13,21 +14,26 @@ type Solver func(input []byte) []byte
 
 func solvers() map[string]func(*scanner) string {
 	return map[string]func(*scanner) string{
-		"bounded-knapsack": solveBoundedKnapsack,
+		"bounded-knapsack": oneNumber(solveBoundedKnapsack),
 		"cheese":           solveCheese,
-		"edit-distance":    solveEditDistance,
-		"kings":            solveKings,
-		"knapsack":         solveKnapsack,
-		"lcs":              solveLCS,
-		"minesweeper":      solveMinesweeper,
+		"edit-distance":    oneNumber(solveEditDistance),
+		"kings":            oneNumber(solveKings),
+		"knapsack":         oneNumber(solveKnapsack),
+		"lcs":              oneNumber(solveLCS),
+		"minesweeper":      oneNumber(solveMinesweeper),
 		"missiles":         solveMissiles,
-		"party":            solveParty,
+		"party":            oneNumber(solveParty),
 		"stones":           solveStones,
-		"tortoise":         solveTortoise,
-		"triangle":         solveTriangle,
-		"two-paths":        solveTwoPaths,
-		"windy":            solveWindy,
+		"tortoise":         oneNumber(solveTortoise),
+		"triangle":         oneNumber(solveTriangle),
+		"two-paths":        oneNumber(solveTwoPaths),
+		"windy":            oneNumber(solveWindy),
 	}
+}
+
+// oneNumber prints the answer of a solver whose output is a single integer.
+func oneNumber[T int | int64](solve func(*scanner) T) func(*scanner) string {
+	return func(in *scanner) string { return fmt.Sprintln(solve(in)) }
 }
 
 // Lookup returns the solver of that name, or nil.

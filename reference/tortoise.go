@@ -1,7 +1,5 @@
 package reference
 
-import "fmt"
-
 // Tortoise returns the best total of the squares visited when all the cards,
 // of lengths 1 to 4, are played from the first square. They must reach no
 // further than the last, and no score may be negative.
@@ -37,7 +35,7 @@ func Tortoise(scores, cards []int) int {
 	return int(best[len(best)-1])
 }
 
-func solveTortoise(in *scanner) string {
+func solveTortoise(in *scanner) int {
 	n, m := in.int(), in.int()
-	return fmt.Sprintln(Tortoise(in.ints(n), in.ints(m)))
+	return Tortoise(in.ints(n), in.ints(m))
 }

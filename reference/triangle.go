@@ -1,7 +1,5 @@
 package reference
 
-import "fmt"
-
 // Triangle returns the greatest sum on a path from the apex to the bottom row,
 // where rows[i] has i+1 entries and entry j lies above entries j and j+1.
 //
@@ -17,10 +15,10 @@ func Triangle(rows [][]int) int {
 	return best[0]
 }
 
-func solveTriangle(in *scanner) string {
+func solveTriangle(in *scanner) int {
 	rows := make([][]int, in.int())
 	for i := range rows {
 		rows[i] = in.ints(i + 1)
 	}
-	return fmt.Sprintln(Triangle(rows))
+	return Triangle(rows)
 }

@@ -1,7 +1,5 @@
 package reference
 
-import "fmt"
-
 // TwoPaths returns the most that two walks can collect from a square grid with
 // no negative cell. Both go right and down from the first corner to the last,
 // and a cell counts once.
@@ -29,12 +27,12 @@ func TwoPaths(grid [][]int) int {
 	return best[n][n]
 }
 
-func solveTwoPaths(in *scanner) string {
+func solveTwoPaths(in *scanner) int {
 	n := in.int()
 	grid := table[int](n, n)
 	for row := in.int(); row != 0; row = in.int() {
 		column := in.int()
 		grid[row-1][column-1] = in.int()
 	}
-	return fmt.Sprintln(TwoPaths(grid))
+	return TwoPaths(grid)
 }

@@ -1,9 +1,6 @@
 package reference
 
-import (
-	"fmt"
-	"strconv"
-)
+import "strconv"
 
 // Windy counts the integers from a to b, for 1 <= a <= b, whose neighbouring
 // decimal digits all differ by 2 or more. O(log b) time, O(1) space.
@@ -39,4 +36,4 @@ func windyBelow(limit int) (count int) {
 	return count
 }
 
-func solveWindy(in *scanner) string { return fmt.Sprintln(Windy(in.int(), in.int())) }
+func solveWindy(in *scanner) int { return Windy(in.int(), in.int()) }

@@ -57,13 +57,14 @@ func TestCatalogueIsSound(t *testing.T) {
 
 func TestAnySeedCatchesTheWrongSolutions(t *testing.T) {
 	t.Parallel()
+	j := judgetest.Judge(t, judge.Settings{})
 	for _, entry := range problem.Catalogue() {
 		name := entry.Name
 		if name != "tortoise" && name != "minesweeper" && !*thorough {
 			continue
 		}
 		for seed := range uint64(20) {
-			task := builtIn(t, name, seed+2)
+			task := j.Task(must(problem.OpenBuiltIn(name)), seed+2)
 			for _, file := range must(fs.Glob(task.Problem.Files, problem.SolutionsDir+"/*.cpp")) {
 				label, _ := problem.ParseLabel(file)
 				if label.Verdicts[0] != verdict.WA && !*thorough {
@@ -75,6 +76,7 @@ func TestAnySeedCatchesTheWrongSolutions(t *testing.T) {
 					t.Errorf("%s, seed %d: %s got %v", name, seed+2, file, r.Verdict)
 				}
 			}
+			task.Close()
 		}
 	}
 }
