@@ -56,8 +56,26 @@ func TestFiftyKillsLoseNothingAndCountNothingTwice(t *testing.T) {
 	s.issuePasswords(names...)
 	s.edit("judge.toml", `accounts = "accounts.csv"`, "") // which would cost each start a slow hash
 
-	var mu sync.Mutex
+	// Few differ, and each is built before the kills begin, so that judging keeps
+	// up and kills fall on the saving of results too.
+	const different = 6
+	nth := func(name string, i int) promise {
+		code := []string{rightSum, wrongSum, "?"}[i%3]
+		want := []verdict.Verdict{verdict.AC, verdict.WA, verdict.CE}[i%3]
+		return promise{sender: name, code: fmt.Sprintf("%s // %s %d", code, name, i%different), verdict: want}
+	}
 	var promises []promise
+	for i := range different {
+		for _, name := range names {
+			p := nth(name, i)
+			p.Receipt = s.send(name, p.code)
+			promises = append(promises, p)
+		}
+	}
+	early := len(promises)
+	eventually(t, "each is built", func() bool { return len(getJSON[[]struct{}](s, "judgements")) == early })
+
+	var mu sync.Mutex
 	var senders sync.WaitGroup
 	load, stop := context.WithCancel(t.Context())
 	defer senders.Wait()
@@ -66,10 +84,7 @@ func TestFiftyKillsLoseNothingAndCountNothingTwice(t *testing.T) {
 	for _, name := range names {
 		senders.Go(func() {
 			for i := 0; load.Err() == nil; i++ {
-				// Few differ, so that judging keeps up and kills fall on the saving of results too.
-				p := []promise{{code: rightSum, verdict: verdict.AC}, {code: wrongSum, verdict: verdict.WA},
-					{code: "?", verdict: verdict.CE}}[i%3]
-				p.sender, p.code = name, fmt.Sprintf("%s // %s %d", p.code, name, i%6)
+				p := nth(name, i)
 				var err error
 				if p.Receipt, err = s.submit(name, p.code); err == nil {
 					mu.Lock()
@@ -122,7 +137,7 @@ func TestFiftyKillsLoseNothingAndCountNothingTwice(t *testing.T) {
 	}
 	stop()
 	senders.Wait()
-	t.Logf("%d submissions were acknowledged, and %d judged between the kills", len(promises), judgements())
+	t.Logf("%d submissions were acknowledged, and %d judged between the kills", len(promises), judgements()-early)
 
 	// One that was saved just before a kill is there too, although its sender never heard.
 	sent := map[string]int{}

@@ -25,11 +25,19 @@ func browse(t *testing.T) context.Context {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 4*patience)
 	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("lang", "en"),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.WSURLReadTimeout(patience))...)
+	// Each of these starts processes for the browser's own toolbar, or for pages that may never come.
+	const unused = "Translate,InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup," +
+		"WebUIOmniboxFullPopup,SpareRendererForSitePerProcess"
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("lang", "en"),
+		chromedp.Flag("disable-features", unused))
+	for _, flag := range []string{
+		"disable-quic", "disable-component-update", "process-per-site", "force-prefers-reduced-motion",
+	} {
+		options = append(options, chromedp.Flag(flag, true))
+	}
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
