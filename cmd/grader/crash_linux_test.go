@@ -60,9 +60,12 @@ func TestFiftyKillsLoseNothingAndCountNothingTwice(t *testing.T) {
 	// up and kills fall on the saving of results too.
 	const different = 6
 	nth := func(name string, i int) promise {
-		code := []string{rightSum, wrongSum, "?"}[i%3]
-		want := []verdict.Verdict{verdict.AC, verdict.WA, verdict.CE}[i%3]
-		return promise{sender: name, code: fmt.Sprintf("%s // %s %d", code, name, i%different), verdict: want}
+		p := []promise{{code: rightSum, verdict: verdict.AC}, {code: wrongSum, verdict: verdict.WA}}[i%2]
+		if i%different == 2 { // only one, since the compiler runs for it each time
+			p = promise{code: "?", verdict: verdict.CE}
+		}
+		p.sender, p.code = name, fmt.Sprintf("%s // %s %d", p.code, name, i%different)
+		return p
 	}
 	var promises []promise
 	for i := range different {

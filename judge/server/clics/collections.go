@@ -45,14 +45,14 @@ func listOf[T any](name string, entries func(contest.View) iter.Seq[entry]) coll
 	return collection{endpoint: endpoint{name, properties[T]()}, entries: entries}
 }
 
+// logOf is for the objects that follow from submissions.
 func logOf[T any](name string, entries func(contest.View, iter.Seq[contest.Submission]) iter.Seq[entry]) collection {
-	c := listOf[T](name, func(v contest.View) iter.Seq[entry] { return entries(v, listed(v, v.Log())) })
+	c := listOf[T](name, func(v contest.View) iter.Seq[entry] { return entries(v, v.Log()) })
 	c.find = func(v contest.View, id int) iter.Seq[entry] {
-		return entries(v, listed(v, func(yield func(contest.Submission) bool) {
-			if s, ok := v.Submission(id); ok {
-				yield(s)
-			}
-		}))
+		if s, ok := v.Submission(id); ok {
+			return entries(v, slices.Values([]contest.Submission{s}))
+		}
+		return slices.Values([]entry{})
 	}
 	return c
 }
@@ -197,16 +197,8 @@ func teams(v contest.View) iter.Seq[entry] {
 	return slices.Values(list)
 }
 
-// listed yields, of a log, the submissions that count and a contestant's own.
-func listed(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[contest.Submission] {
-	return func(yield func(contest.Submission) bool) {
-		for s := range log {
-			if (s.Counts || !v.Organiser()) && !yield(s) {
-				return
-			}
-		}
-	}
-}
+// listed reports whether a submission counts, or is a contestant's own.
+func listed(v contest.View, s *contest.Submission) bool { return s.Counts || !v.Organiser() }
 
 func submissions(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
@@ -217,7 +209,7 @@ func submissions(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[entr
 			if v.Settings.Rules == standings.OI {
 				changed = max(changed, v.Marks().Epoch) // the end reveals it
 			}
-			if !yield(entry{strconv.Itoa(s.Number), changed, s.Account, s.Problem, s.Number, object}) {
+			if listed(v, &s) && !yield(entry{strconv.Itoa(s.Number), changed, s.Account, s.Problem, s.Number, object}) {
 				return
 			}
 		}
@@ -253,7 +245,7 @@ func judgements(v contest.View, log iter.Seq[contest.Submission]) iter.Seq[entry
 		epoch := v.Marks().Epoch
 		for s = range log {
 			e := entry{strconv.Itoa(s.Number), max(s.Changed, epoch), s.Account, s.Problem, s.Number, object}
-			if s.Verdict != 0 && !yield(e) {
+			if s.Verdict != 0 && listed(v, &s) && !yield(e) {
 				return
 			}
 		}
