@@ -82,7 +82,7 @@ func (c *Contest) searchFor(ctx context.Context, id int, search SearchFunc) erro
 	if err != nil && ctx.Err() != nil {
 		return err
 	} else if err != nil {
-		c.Log.Warn("the hunt for a counterexample failed", "id", id, "error", err)
+		c.Log.Warn("the search for a counterexample failed", "id", id, "error", err)
 		if !errors.As(err, new(*jury.Error)) && !errors.As(err, new(*text.Fault)) {
 			return err
 		}

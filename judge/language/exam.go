@@ -13,10 +13,10 @@ import (
 // An Exam is how an exam room's judge counts a language's memory. The zero
 // value counts what a program touches, against the problem's limit.
 type Exam struct {
-	Static       bool // static data counts in full
-	Reserved     bool // so does all that is allocated
-	MemoryFactor int
-	LeastMemory  text.Size
+	Static       bool      `json:"Static"`   // static data counts in full
+	Reserved     bool      `json:"Reserved"` // so does all that is allocated
+	MemoryFactor int       `json:"MemoryFactor"`
+	LeastMemory  text.Size `json:"LeastMemory"`
 }
 
 // MemoryLimit returns what the language may use under a problem's limit.

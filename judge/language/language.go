@@ -17,38 +17,38 @@ import (
 
 // A Language says how to build and run one kind of source.
 type Language struct {
-	ID         string   `toml:"-"`
-	Like       string   `toml:"like"` // the language that supplies the keys left out
-	Name       string   `toml:"name"`
-	Extensions []string `toml:"extensions"`
-	TimeFactor float64  `toml:"time_factor"`
+	ID         string   `toml:"-" json:"ID"`
+	Like       string   `toml:"like" json:"Like"` // the language that supplies the keys left out
+	Name       string   `toml:"name" json:"Name"`
+	Extensions []string `toml:"extensions" json:"Extensions"`
+	TimeFactor float64  `toml:"time_factor" json:"TimeFactor"`
 
-	Tools   []string `toml:"tools"`   // the first of these on PATH is $TOOL
-	Locate  []string `toml:"locate"`  // arguments that make a version manager's shim print the real tool
-	Located string   `toml:"located"` // a pattern for that path, where it is not the first line
-	Reads   []string `toml:"reads"`   // what it needs besides its own folders and the system's
+	Tools   []string `toml:"tools" json:"Tools"`     // the first of these on PATH is $TOOL
+	Locate  []string `toml:"locate" json:"Locate"`   // arguments that make a version manager's shim print the real tool
+	Located string   `toml:"located" json:"Located"` // a pattern for that path, where it is not the first line
+	Reads   []string `toml:"reads" json:"Reads"`     // what it needs besides its own folders and the system's
 
-	Source    string `toml:"source"` // the name that the compiler gets
-	UTF8      bool   `toml:"utf8"`   // the compiler refuses other encodings, even in comments
-	Flags     string `toml:"flags"`
-	Sanitize  string `toml:"sanitize"`
-	Probe     string `toml:"probe"`   // a script that prints what the toolchain supports, as shell assignments
-	Prepare   string `toml:"prepare"` // a script whose result all builds share
-	PrepareIf string `toml:"prepare_if"`
-	Compile   string `toml:"compile"`
+	Source    string `toml:"source" json:"Source"` // the name that the compiler gets
+	UTF8      bool   `toml:"utf8" json:"UTF8"`     // the compiler refuses other encodings, even in comments
+	Flags     string `toml:"flags" json:"Flags"`
+	Sanitize  string `toml:"sanitize" json:"Sanitize"`
+	Probe     string `toml:"probe" json:"Probe"`     // a script that prints what the toolchain supports
+	Prepare   string `toml:"prepare" json:"Prepare"` // a script whose result all builds share
+	PrepareIf string `toml:"prepare_if" json:"PrepareIf"`
+	Compile   string `toml:"compile" json:"Compile"`
 
-	Run  []string `toml:"run"`
-	Warm []string `toml:"warm"` // replaces Run for a warm start; empty is Run itself, absent is never
-	Env  []string `toml:"env"`
+	Run  []string `toml:"run" json:"Run"`
+	Warm []string `toml:"warm" json:"Warm"` // replaces Run for a warm start; empty is Run itself, absent is never
+	Env  []string `toml:"env" json:"Env"`
 
-	Hello string `toml:"hello"` // a program that prints "hello", to try the toolchain
+	Hello string `toml:"hello" json:"Hello"` // a program that prints "hello", to try the toolchain
 
 	// Patterns for what a failed program wrote to standard error.
-	OutOfMemory string `toml:"out_of_memory"`
-	Reason      string `toml:"reason"`
-	Line        string `toml:"line"`
+	OutOfMemory string `toml:"out_of_memory" json:"OutOfMemory"`
+	Reason      string `toml:"reason" json:"Reason"`
+	Line        string `toml:"line" json:"Line"`
 
-	Exam Exam `toml:"-"`
+	Exam Exam `toml:"-" json:"Exam"`
 }
 
 // Executable is the id under which a ready program is run.
