@@ -153,14 +153,8 @@ func (s *stressTest) report(ctx context.Context, p *problem.Problem, file string
 	}
 
 	s.out.headline(p.Name, file, summary.Verdict, pace(r.Cases, r.Elapsed, summary.Verdict == verdict.AC))
-	if summary.Verdict == verdict.AC && r.Distinct > stress.ExactlyCounted {
-		s.out.printf("about %d different inputs\n", r.Distinct/1000*1000)
-	} else if summary.Verdict == verdict.AC && s.replay == "" {
-		s.out.printf("%s\n", plural(r.Distinct, "different input"))
-	}
-	if r.Unanswered > 0 {
-		s.out.printf("the reference was too slow for %s, so the search kept to smaller ones\n",
-			plural(r.Unanswered, "case"))
+	if summary.Verdict == verdict.AC && s.replay == "" {
+		s.coverage(r)
 	}
 	if refused || found != nil {
 		s.out.printf("\n")
@@ -177,6 +171,21 @@ func (s *stressTest) report(ctx context.Context, p *problem.Problem, file string
 		}
 	}
 	return err
+}
+
+// coverage says how much a pass is worth.
+func (s *stressTest) coverage(r stress.Report) {
+	if r.Distinct > stress.ExactlyCounted {
+		s.out.printf("about %d different inputs\n", r.Distinct/1000*1000)
+	} else {
+		s.out.printf("%s\n", plural(r.Distinct, "different input"))
+	}
+	s.out.printf("answers compared on up to %s; slowest run %s, on %s\n",
+		plural(r.Compared, "value"), duration(r.Slowest), plural(r.SlowestSize, "value"))
+	if r.ReferenceFailure != nil {
+		s.out.printf("%s only held to the limits, being beyond the reference: %s\n",
+			plural(r.Unanswered, "larger case"), printable(r.ReferenceFailure.Message))
+	}
 }
 
 // pace has a rate only if all the time went on searching.

@@ -41,6 +41,7 @@ type Test struct {
 	Worth         float64       // in points, if known
 	TimeLimit     time.Duration // if not the problem's
 	MemoryLimit   text.Size     // likewise
+	LimitsOnly    bool          // there is no answer, so any output will do
 	Keep          int64         // bytes of a wrong output, if not [verdict.ExcerptSize]
 	Transcript    *[]byte       // if set, gets what the interactor wrote, in place of the checker
 }
@@ -119,7 +120,7 @@ func (e *Evaluator) batch(ctx context.Context, r *run.Runner, v run.Invocation, 
 	c, output := f.Assess(t.TimeLimit), f.Output(e.problem.OutputFile)
 	if c.Verdict == verdict.AC && output.Size() > v.Limits.Output {
 		c.Fail(verdict.OLE, verdict.Reason{Code: verdict.TooMuchOutput, Limit: e.problem.OutputLimit})
-	} else if c.Verdict == verdict.AC {
+	} else if c.Verdict == verdict.AC && !t.LimitsOnly {
 		err = e.mark(ctx, r, &c, t, output)
 	}
 	if err != nil || c.Verdict == verdict.AC {

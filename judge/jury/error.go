@@ -11,13 +11,14 @@ import (
 
 // An Error is the failure of one of the problem's own programs.
 type Error struct {
-	Role     problem.Role
-	Name     string // of its file
-	Message  string
-	Stderr   string
-	TimedOut bool
-	Test     string // if it happened on one of the set
-	Input    string // an excerpt, if it happened on some input
+	Role      problem.Role
+	Name      string // of its file
+	Message   string
+	Stderr    string
+	Ran       bool   // it was built, and failed in a run
+	Exhausted bool   // it ran out of time, memory or stack
+	Test      string // if it happened on one of the set
+	Input     string // an excerpt, if it happened on some input
 }
 
 func (e *Error) Error() string {
@@ -33,6 +34,7 @@ func Failure(role problem.Role, f run.Finished) *Error {
 	c := f.Assess(f.Limits.CPU)
 	return &Error{
 		Role: role, Name: f.Program.Name, Message: cmp.Or(c.Reason.String(), f.Exit().String()),
-		Stderr: f.Crash().Stderr, TimedOut: c.Verdict == verdict.TLE,
+		Stderr: f.Crash().Stderr, Ran: true,
+		Exhausted: c.Verdict == verdict.TLE || c.Verdict == verdict.MLE || f.StackOverflow,
 	}
 }

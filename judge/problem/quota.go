@@ -33,7 +33,7 @@ func (q *Quota) TooFew(found int) error {
 }
 
 // suite returns the tests of a description under the constraints of a subtask, or of none if that is -1.
-func (p *Problem) suite(d *input.Description, seed uint64, subtask int) ([]Test, error) {
+func (p *Problem) suite(d *input.Description, seed uint64, subtask int, sweep bool) ([]Test, error) {
 	key, prefix := "input", ""
 	if subtask >= 0 {
 		key, prefix = fmt.Sprintf("subtasks[%d]", subtask), fmt.Sprintf("sub%d-", subtask+1)
@@ -63,7 +63,11 @@ func (p *Problem) suite(d *input.Description, seed uint64, subtask int) ([]Test,
 		quota.fault.Hint = "chance seldom meets the constraints or the validator; " +
 			"build such inputs from hidden values in a recipe, or add a generator program"
 	}
-	return convert(g.Suite(seed)), nil
+	tests := convert(g.Suite(seed))
+	if sweep {
+		tests = append(tests, convert(g.Sweep(seed))...)
+	}
+	return tests, nil
 }
 
 // programQuota returns the quota of a generator program that is run count times.

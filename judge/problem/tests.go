@@ -85,7 +85,7 @@ func nameApart(tests []Test) {
 }
 
 // described returns the suite of each subtask that has constraints, then that of
-// the whole problem if some subtask takes any input.
+// the whole problem if some subtask takes any input. The last ends in the sweep.
 func (p *Problem) described(seed uint64) (tests []Test, err error) {
 	if p.Description == nil {
 		return nil, nil
@@ -93,19 +93,22 @@ func (p *Problem) described(seed uint64) (tests []Test, err error) {
 	if err := generate.CheckRecipes(p.Description, p.Input.Recipes); err != nil {
 		return nil, p.descriptionFault("input", err)
 	}
+	// Where tests share a score, so many small ones would hand most of it to a brute force.
+	sweep := !slices.ContainsFunc(p.Subtasks, func(s Subtask) bool { return s.Scoring == Each })
+	open := slices.Contains(p.narrowed, nil)
 	for i, d := range p.narrowed {
 		if d != nil {
-			suite, err := p.suite(d, seed, i)
+			suite, err := p.suite(d, seed, i, sweep && !open && i == len(p.narrowed)-1)
 			if err != nil {
 				return nil, err
 			}
 			tests = append(tests, suite...)
 		}
 	}
-	if !slices.Contains(p.narrowed, nil) {
+	if !open {
 		return tests, nil
 	}
-	suite, err := p.suite(p.Description, seed, -1)
+	suite, err := p.suite(p.Description, seed, -1, sweep)
 	return append(tests, suite...), err
 }
 

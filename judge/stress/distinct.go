@@ -34,10 +34,10 @@ func (d *distinct) add(in []byte) {
 func (d *distinct) count() int { return len(d.hashes) * int(d.mask+1) }
 
 // checkVariety refuses to call a search a pass if it kept repeating a few
-// inputs, unless they are all that there are.
+// inputs, unless they are all that there are, or all that the reference can answer.
 func (s *search) checkVariety() error {
 	const few = 30
-	if s.Distinct >= few || 2*s.Distinct > s.Report.Cases {
+	if s.Distinct >= few || 2*s.Distinct > s.Report.Cases || s.Unanswered > s.Distinct {
 		return nil
 	}
 	if s.generator != nil {

@@ -2,21 +2,19 @@ package stress
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"iter"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
-	"grader/judge/jury"
-	"grader/judge/problem"
+	"grader/judge/input"
 	"grader/judge/run"
 	"grader/judge/verdict"
 )
-
-// slow is the CPU time past which a reference holds the search back.
-const slow = 100 * time.Millisecond
 
 func (t *tester) find(ctx context.Context) (Report, error) {
 	s := t.search(ctx)
@@ -31,13 +29,16 @@ func (t *tester) find(ctx context.Context) (Report, error) {
 	case s.err != nil:
 		return s.Report, s.err
 	case s.failing != nil:
-		s.Report.Cases = s.first + 1 - s.skipped
+		s.Report.Cases = s.first + 1 - s.skippedBefore()
 		s.Distinct = min(s.Distinct+1, s.Report.Cases)
 		var err error
-		s.Counterexample, err = t.minimise(ctx, *s.failing)
-		return s.Report, err
-	case s.Report.Cases == 0 && s.timeout != nil:
-		return s.Report, s.timeout
+		if s.Counterexample, err = t.minimise(ctx, *s.failing); err != nil ||
+			!t.distrustsReference(ctx, s.Counterexample) {
+			return s.Report, err
+		}
+		return t.find(ctx)
+	case s.Report.Cases == 0 && s.ReferenceFailure != nil:
+		return s.Report, s.ReferenceFailure
 	case s.Report.Cases == 0:
 		return s.Report, t.task.Problem.Faultf("no case was judged").
 			WithHint("allow more --time, or check that the validator accepts what is generated")
@@ -55,13 +56,18 @@ func (t *tester) search(ctx context.Context) *search {
 		timed, cancel = context.WithTimeout(ctx, t.Time)
 		defer cancel()
 	}
-	s := &search{tester: t, ceiling: 1, quickest: time.Hour, first: math.MaxInt}
+	s := &search{tester: t, quickest: time.Hour, first: math.MaxInt}
+	s.budget = budget{cheapest: time.Hour, running: map[int]running{}}
 	var stop func()
 	s.pull, stop = iter.Pull(s.schedule)
 	defer stop()
 	t.task.Workers(ctx, math.MaxInt, func(ctx context.Context, r *run.Runner) error {
-		for t, ok := s.take(); ok && timed.Err() == nil; t, ok = s.take() {
-			s.try(ctx, timed, r, t)
+		for timed.Err() == nil {
+			next, ok := s.take()
+			if !ok {
+				break
+			}
+			s.try(ctx, timed, r, next)
 		}
 		return nil
 	})
@@ -71,14 +77,16 @@ func (t *tester) search(ctx context.Context) *search {
 type search struct {
 	*tester
 
+	taking sync.Mutex // guards the schedule, which may wait for cases that are running
+	pull   func() (trial, bool)
+
 	mu sync.Mutex
 	Report
-	pull     func() (trial, bool)
+	budget   budget
 	inputs   distinct // of the cases that passed
 	taken    int
-	skipped  int
-	ceiling  float64       // the largest size that the reference can answer
-	timeout  error         // its latest
+	skipped  []int         // the indices of the cases that got no answer, or were not legal
+	defeats  []extent      // of the inputs that the reference could not answer
 	quickest time.Duration // of its runs, which is mostly start-up
 
 	first   int // the earliest case to end the search, by one of:
@@ -86,59 +94,129 @@ type search struct {
 	err     error
 }
 
-func (s *search) take() (trial, bool) {
+func (s *search) skippedBefore() int {
+	return len(slices.DeleteFunc(s.skipped, func(index int) bool { return index >= s.first }))
+}
+
+// affords reports whether there is time for a case of a class. With no time limit there is.
+func (s *search) affords(c class) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	most := s.Options.Cases
-	if s.taken > s.first || most > 0 && (s.taken-s.skipped >= most || s.skipped > 100*most) {
+	return s.Time == 0 || s.budget.affords(c)
+}
+
+func (s *search) take() (trial, bool) {
+	s.taking.Lock()
+	defer s.taking.Unlock()
+	s.mu.Lock()
+	most, skipped := s.Options.Cases, len(s.skipped)
+	over := s.taken > s.first || most > 0 && (s.taken-skipped >= most || skipped > 100*most)
+	s.mu.Unlock()
+	if over {
 		return trial{}, false
 	}
 	t, ok := s.pull()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	t.index = s.taken
 	s.taken++
+	s.budget.begin(t)
 	return t, ok
+}
+
+// input makes a trial's case. It is nil if the validator program rules it out.
+func (s *search) input(ctx context.Context, r *run.Runner, t trial) ([]byte, *input.Case, error) {
+	if t.create == nil {
+		g := s.programs[t.number%len(s.programs)]
+		return s.task.Generate(ctx, r, g.Program, g.Command(s.Seed, uint64(t.number)))
+	}
+	c, err := t.create()
+	if err != nil {
+		return nil, nil, s.task.Problem.Faultf("%v", err)
+	}
+	in := c.Append([]byte{})
+	if objection, err := s.task.Objection(ctx, r, in); objection != "" || err != nil {
+		return nil, nil, err
+	}
+	return in, c, nil
+}
+
+// patience is how long the reference gets for an input. It is 0 for one that is beyond it.
+func (s *search) patience(e extent, t trial) time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case t.create != nil && slices.ContainsFunc(s.defeats, e.beyond):
+		return 0
+	case s.Report.Cases == 0:
+		return s.fullPatience()
+	case t.class == fullSizeClass || t.create == nil:
+		return min(s.fullPatience(), 2*time.Second+3*s.quickest)
+	}
+	return min(s.fullPatience(), time.Second/2+3*s.quickest)
 }
 
 // try judges one case. The time limit may cut the first run short, but not its confirmation.
 func (s *search) try(ctx, timed context.Context, r *run.Runner, t trial) {
 	var found attempt
-	err := s.task.OnCore(timed, func() error {
-		in, err := t.input(timed, r)
-		if err != nil || in == nil {
+	var parsed *input.Case
+	var size extent
+	err := s.task.OnCore(timed, func() (err error) {
+		if found.Input, parsed, err = s.input(timed, r, t); err != nil || found.Input == nil {
 			return err
 		}
-		r.Warm = !s.cold
-		found, err = s.attempt(timed, r, in, 0)
+		size, r.Warm = extentOf(found.Input), !s.cold
+		found, err = s.attempt(timed, r, found.Input, s.patience(size, t), 0)
 		return err
 	})
-	if timed.Err() != nil && errors.Is(err, timed.Err()) {
-		return
-	}
+	cutShort := timed.Err() != nil && errors.Is(err, timed.Err())
 	failed := err != nil || found.Verdict != verdict.AC
-	if found.Input != nil && !timedOut(err) && (failed || found.warm && sampled(t.index)) {
+	if t.outcome != nil && (failed || found.Unanswered) {
+		t.outcome <- specimen{}
+	} else if t.outcome != nil {
+		t.outcome <- specimen{parsed, t.scope, found.Answer}
+	}
+	if cutShort {
+		return
+	} else if found.Input != nil && (failed || found.warm && sampled(t.index) &&
+		(t.index < 4 || found.CPU+found.solving < slow)) {
 		found, err = s.confirm(ctx, r, found)
 	}
+	s.note(t, size, found, err)
+}
 
+// slow is the CPU time past which a run is not repeated without need.
+const slow = 200 * time.Millisecond
+
+// note adds a trial's outcome to the search.
+func (s *search) note(t trial, size extent, found attempt, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.budget.end(t, found.Input != nil && !found.Unanswered)
+	if found.defeat != nil {
+		limit := size
+		if found.defeat.Exhausted {
+			limit = extent{size.values - size.values/8, size.largest / 16} // each further try would cost as much
+		}
+		s.defeats, s.ReferenceFailure = append(s.defeats, limit), found.defeat
+	}
+	if found.CPU > s.Slowest {
+		s.Slowest, s.SlowestSize = found.CPU, size.values
+	}
 	switch {
 	case t.index > s.first:
-	case timedOut(err):
-		s.skipped, s.Unanswered, s.timeout = s.skipped+1, s.Unanswered+1, err
-		s.ceiling = min(s.ceiling, 0.9*t.size)
 	case err != nil:
 		s.first, s.err, s.failing = t.index, err, nil
 	case found.Input == nil:
-		s.skipped++
+		s.skipped = append(s.skipped, t.index)
 	case found.Verdict != verdict.AC:
 		s.first, s.err, s.failing = t.index, nil, &found.Counterexample
+	case found.Unanswered:
+		s.skipped, s.Unanswered = append(s.skipped, t.index), s.Unanswered+1
 	default:
 		s.Report.Cases++
 		s.inputs.add(found.Input)
-		s.quickest = min(s.quickest, found.solving)
-		if found.solving > slow+3*s.quickest && !t.boundary {
-			s.ceiling = min(s.ceiling, 0.97*t.size)
-		}
+		s.quickest, s.Compared = min(s.quickest, found.solving), max(s.Compared, size.values)
 		if s.Progress != nil {
 			s.Progress(s.Report.Cases, time.Since(s.start))
 		}
@@ -149,11 +227,6 @@ func (s *search) try(ctx, timed context.Context, r *run.Runner, t trial) {
 // period is prime, so that the sample meets every place in the schedule's rounds.
 func sampled(index int) bool { return index < 4 || index&(index-1) == 0 || index%251 == 0 }
 
-func timedOut(err error) bool {
-	failure, ok := errors.AsType[*jury.Error](err)
-	return ok && failure.TimedOut && failure.Role == problem.Solving
-}
-
 // confirm runs an input again in the ordinary way, and alone if time is at stake.
 func (t *tester) confirm(ctx context.Context, r *run.Runner, first attempt) (a attempt, err error) {
 	onCores := t.task.OnCore
@@ -162,11 +235,12 @@ func (t *tester) confirm(ctx context.Context, r *run.Runner, first attempt) (a a
 	}
 	err = onCores(ctx, func() error {
 		r.Warm = false
-		a, err = t.attempt(ctx, r, first.Input, 0)
+		a, err = t.attempt(ctx, r, first.Input, t.patienceFor(first.Counterexample), 0)
+		a.defeat = cmp.Or(a.defeat, first.defeat)
 		return err
 	})
 	switch {
-	case err != nil || a.Verdict != verdict.AC || first.Verdict == verdict.TLE:
+	case err != nil || a.Verdict != verdict.AC || first.Verdict == verdict.TLE || a.Unanswered != first.Unanswered:
 		return a, err
 	case first.warm && (first.Verdict != verdict.AC || !bytes.Equal(first.Answer, a.Answer)):
 		return a, errMisled

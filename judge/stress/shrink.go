@@ -23,6 +23,7 @@ type Counterexample struct {
 	Input, Answer []byte
 
 	Tokens, TokensFound int  // now, and before shrinking
+	Unanswered          bool // the input is beyond the reference, so there is no answer
 	Flaky               bool // other runs on this input end differently
 }
 
@@ -46,10 +47,8 @@ func (t *tester) minimise(ctx context.Context, found Counterexample) (*Counterex
 			if err != nil {
 				return err
 			}
-			failed, err := t.repeat(ctx, r, small, found.Verdict)
-			if timedOut(err) {
-				return nil
-			} else if err != nil {
+			failed, err := t.repeat(ctx, r, small, found)
+			if err != nil {
 				return err
 			}
 			if len(failed) > 0 {
@@ -69,15 +68,15 @@ func (t *tester) minimise(ctx context.Context, found Counterexample) (*Counterex
 // repeat returns those of several ordinary runs that fail with the verdict.
 // One is enough where runs are slow.
 func (t *tester) repeat(
-	ctx context.Context, r *run.Runner, in []byte, kind verdict.Verdict,
+	ctx context.Context, r *run.Runner, in []byte, like Counterexample,
 ) (failed []Counterexample, err error) {
 	r.Warm = false
-	a, err := t.attempt(ctx, r, in, keptOutput)
+	a, err := t.attempt(ctx, r, in, t.patienceFor(like), keptOutput)
 	for i := 0; i < repeats && err == nil; i++ {
-		if i > 0 && a.CPU < 2*slow {
+		if i > 0 && a.CPU < slow {
 			a.Case, err = t.run(ctx, r, a.Counterexample, keptOutput)
 		}
-		if a.Verdict == kind {
+		if a.Verdict == like.Verdict {
 			failed = append(failed, a.Counterexample)
 		}
 	}
@@ -104,7 +103,7 @@ func (t *tester) shrink(ctx context.Context, r *run.Runner, found Counterexample
 		objection, err := t.task.Objection(timed, r, in)
 		var a attempt
 		if err == nil && objection == "" {
-			a, err = t.attempt(timed, r, in, 1)
+			a, err = t.attempt(timed, r, in, t.patienceFor(found), 1)
 		}
 		// A failure of the jury's on some other input takes nothing from this counterexample.
 		if _, failed := errors.AsType[*jury.Error](err); failed || timed.Err() != nil {

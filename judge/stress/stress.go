@@ -18,8 +18,8 @@ import (
 	"time"
 
 	"grader/judge"
-	"grader/judge/evaluate"
 	"grader/judge/input/generate"
+	"grader/judge/jury"
 	"grader/judge/language"
 	"grader/judge/problem"
 	"grader/judge/run"
@@ -41,11 +41,15 @@ type Options struct {
 
 // A Report is the outcome of a search.
 type Report struct {
-	Cases          int           // that were judged
-	Distinct       int           // inputs among them; an estimate past [ExactlyCounted]
-	Unanswered     int           // skipped because the reference was too slow
-	Elapsed        time.Duration // without compiling
-	Counterexample *Counterexample
+	Cases            int           // that were judged
+	Distinct         int           // inputs among them; an estimate past [ExactlyCounted]
+	Compared         int           // values in the largest of them
+	Unanswered       int           // cases that were beyond the reference, and were only held to the limits
+	ReferenceFailure *jury.Error   // its latest on such a case
+	Slowest          time.Duration // of the program's runs
+	SlowestSize      int           // values in that case
+	Elapsed          time.Duration // without compiling
+	Counterexample   *Counterexample
 }
 
 // Search tries cases until one fails or a limit is reached, and shrinks the one
@@ -55,6 +59,12 @@ func Search(ctx context.Context, task *judge.Task, source language.Source, o Opt
 	if err := cmp.Or(needOracle(task.Problem), t.chooseCases()); err != nil {
 		return Report{}, err
 	}
+	t.learn(source)
+	defer func() {
+		if t.sanitized != nil {
+			t.sanitized.Close()
+		}
+	}()
 	return t.with(ctx, source, t.find)
 }
 
@@ -67,8 +77,11 @@ func Replay(ctx context.Context, task *judge.Task, source language.Source, in []
 	return t.with(ctx, source, func(ctx context.Context) (Report, error) {
 		r := run.NewRunner()
 		defer r.Close()
-		a, err := t.attempt(ctx, r, in, keptOutput)
+		a, err := t.attempt(ctx, r, in, t.fullPatience(), keptOutput)
 		report := Report{Cases: 1, Distinct: 1}
+		if a.defeat != nil && a.Verdict == verdict.AC {
+			return report, a.defeat
+		}
 		if err == nil && a.Verdict != verdict.AC {
 			a.Tokens, a.TokensFound, report.Counterexample = tokens(in), tokens(in), &a.Counterexample
 		}
@@ -115,9 +128,27 @@ type tester struct {
 	program *language.Program
 	start   time.Time
 
-	generator *generate.Generator // makes and bounds the legal inputs; it may be nil where programs make them
-	programs  []problem.Generator // also make cases
-	cold      bool                // a warm run has misled
+	generator  *generate.Generator // makes and bounds the legal inputs; it may be nil where programs make them
+	programs   []problem.Generator // also make cases
+	dictionary generate.Dictionary
+	reference  *language.Source // unless it is built in
+	sanitized  *judge.Task      // the same, with the reference under the sanitizers; nil until that is needed
+	cold       bool             // a warm run has misled
+}
+
+// learn finds the reference's source, and takes the constants of both programs.
+func (t *tester) learn(source language.Source) {
+	p, texts := t.task.Problem, [][]byte{source.Text}
+	if i := slices.IndexFunc(t.Own, func(s language.Source) bool { return s.Name == p.Reference }); i >= 0 {
+		t.reference = &t.Own[i]
+	} else if p.Solver == nil && p.Reference != "" {
+		own, _ := p.Source(p.Reference) // building it reports any fault
+		t.reference = &own
+	}
+	if t.reference != nil {
+		texts = append(texts, t.reference.Text)
+	}
+	t.dictionary = generate.NewDictionary(texts...)
 }
 
 func (t *tester) chooseCases() (err error) {
@@ -159,27 +190,4 @@ func (t *tester) with(
 	report, err := work(ctx)
 	report.Elapsed = time.Since(t.start)
 	return report, err
-}
-
-// An attempt is one input, judged.
-type attempt struct {
-	Counterexample
-	warm    bool // the program or the reference ran as a copy
-	solving time.Duration
-}
-
-// attempt judges an input, and keeps some bytes of a wrong output.
-func (t *tester) attempt(ctx context.Context, r *run.Runner, in []byte, keep int64) (a attempt, err error) {
-	copies, patience := r.Copies, max(time.Second, time.Duration(t.task.Problem.TimeLimit))
-	a.Input = in
-	if a.Answer, a.solving, err = t.task.SolveWithin(ctx, r, in, patience); err == nil {
-		a.Case, err = t.run(ctx, r, a.Counterexample, keep)
-	}
-	a.warm = r.Copies > copies
-	return a, err
-}
-
-func (t *tester) run(ctx context.Context, r *run.Runner, c Counterexample, keep int64) (verdict.Case, error) {
-	test := evaluate.Test{Input: problem.Bytes(c.Input), Answer: problem.Bytes(c.Answer), Keep: keep}
-	return t.task.Run(ctx, r, t.program, test)
 }

@@ -274,7 +274,7 @@ func TestFlakyProgramIsCalledFlaky(t *testing.T) {
 func TestSlowReferenceKeepsTheSearchSmall(t *testing.T) {
 	p := summing(t, "sum.c", sumInC("", "while (*(volatile int *)&n > 20) {}"))
 	report := must(search(t, p, judgetest.Code(t, "p.c", sumInC("", "")), 0, 1500))
-	if report.Cases < 1500 || report.Unanswered == 0 || report.Unanswered > 12 {
+	if report.Cases < 1500 || report.Unanswered == 0 || report.Compared < 15 || report.Compared > 21 {
 		t.Errorf("got %+v", report)
 	}
 }

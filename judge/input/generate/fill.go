@@ -15,6 +15,7 @@ type filler struct {
 	style  style
 	target *target // if set, values come from here and not from the style
 
+	most    int         // values in the case
 	work    int         // values tried so far, in all attempts
 	limit   int         // the work at which this attempt gives up
 	culprit []*expr.Var // where the last attempt failed
@@ -26,7 +27,7 @@ type filler struct {
 }
 
 func newFiller(p *plan, seed, stream uint64) *filler {
-	f := &filler{plan: p}
+	f := &filler{plan: p, most: input.MaxValues}
 	f.seed(seed, stream)
 	return f
 }
@@ -94,7 +95,7 @@ func (f *filler) open(done int) bool {
 				f.Seek(d.Parent, parent)
 				length, ok = f.Eval(d.Len)
 			}
-			if !ok || length < 0 || length > int64(input.MaxValues-rows) {
+			if !ok || length < 0 || length > int64(f.most-rows) {
 				f.culprit = d.Len.Vars()
 				return false
 			}
@@ -106,7 +107,7 @@ func (f *filler) open(done int) bool {
 			f.target.match(d, starts)
 		}
 	}
-	return len(f.plan.opens[done]) == 0 || f.cells(done) <= input.MaxValues
+	return len(f.plan.opens[done]) == 0 || f.cells(done) <= f.most
 }
 
 // cells counts the values in the dimensions that are laid out once done steps are.

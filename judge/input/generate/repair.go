@@ -13,7 +13,13 @@ import (
 // longer than its length allows, its first keep elements stay and the surplus
 // is taken from after them. The table's columns must fit its own layout.
 func (g *Generator) Repair(wanted expr.Table, keep int) *input.Case {
+	return g.repair(wanted, keep, input.MaxValues)
+}
+
+// repair is [Generator.Repair] for a case of at most some values.
+func (g *Generator) repair(wanted expr.Table, keep, most int) *input.Case {
 	f := newFiller(g.base, 0, 0)
+	f.most = most
 	f.target = &target{wanted, keep, make([][]int, len(wanted.Starts))}
 	f.target.origins[0] = []int{0}
 	if !f.attempt() {

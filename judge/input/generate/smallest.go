@@ -48,7 +48,7 @@ type enumerator struct {
 }
 
 func newEnumerator(d *input.Description, p *plan, work int, yield func(*input.Case) bool) *enumerator {
-	f := filler{Env: *expr.NewEnv(p.schema.NewTable()), plan: p, limit: work}
+	f := filler{Env: *expr.NewEnv(p.schema.NewTable()), plan: p, limit: work, most: input.MaxValues}
 	return &enumerator{filler: f, description: d, yield: yield}
 }
 
