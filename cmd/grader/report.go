@@ -6,7 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"grader/judge/evaluate"
 	"grader/judge/problem"
+	"grader/judge/run"
 	"grader/judge/stress"
 	"grader/judge/text"
 	"grader/judge/verdict"
@@ -138,7 +140,13 @@ func (a *app) counterexample(found *stress.Counterexample, program, origin strin
 	if file = a.saveCounterexample(found, program); file != "" {
 		heading += ", saved as " + printable(file)
 	}
-	a.out.failure(heading, found.Case)
+	shown := found.Case
+	// A search keeps the whole output, unless all it has is an excerpt already.
+	if shown.Expected == run.Excerpt(problem.Bytes(found.Answer)) {
+		shown.Expected = evaluate.Excerpt(problem.Bytes(found.Answer), shown.Reason)
+		shown.Output = evaluate.Excerpt(problem.Bytes([]byte(found.Output)), shown.Reason)
+	}
+	a.out.failure(heading, shown)
 	if found.Flaky {
 		const advice = "look for uninitialised memory, randomness or the clock"
 		a.out.printf("%s it does not always fail on this input; %s\n", a.out.warn("flaky:"), advice)

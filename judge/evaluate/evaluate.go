@@ -42,7 +42,7 @@ type Test struct {
 	TimeLimit     time.Duration // if not the problem's
 	MemoryLimit   text.Size     // likewise
 	LimitsOnly    bool          // there is no answer, so any output will do
-	Keep          int64         // bytes of a wrong output, if not [verdict.ExcerptSize]
+	Keep          int64         // bytes to keep from the start of a wrong output, in place of an [Excerpt]
 	Transcript    *[]byte       // if set, gets what the interactor wrote, in place of the checker
 }
 
@@ -94,6 +94,9 @@ func (e *Evaluator) Run(ctx context.Context, r *run.Runner, program *language.Pr
 		failure.Input = run.Excerpt(t.Input)
 	} else if err == nil && c.Verdict != verdict.AC {
 		c.Input, c.Expected = run.Excerpt(t.Input), run.Excerpt(t.Answer)
+		if t.Keep == 0 {
+			c.Expected = Excerpt(t.Answer, c.Reason)
+		}
 	}
 	return c, err
 }
@@ -126,8 +129,11 @@ func (e *Evaluator) batch(ctx context.Context, r *run.Runner, v run.Invocation, 
 	if err != nil || c.Verdict == verdict.AC {
 		return c, err
 	}
-	start, err := run.Read(output, cmp.Or(t.Keep, verdict.ExcerptSize))
+	start, err := run.Read(output, t.Keep)
 	c.Output, c.Stderr = string(start), f.Crash().Stderr
+	if t.Keep == 0 {
+		c.Output = Excerpt(output, c.Reason)
+	}
 	if err == nil && c.Verdict == verdict.WA && c.Output == "" && e.problem.Include == "" {
 		err = e.explainSilence(f, &c.Reason)
 	}

@@ -50,7 +50,7 @@ type Case struct {
 	Memory  text.Size     `json:"Memory"`
 	Reason  Reason        `json:"Note,omitzero"` // why it failed, or the checker's message
 
-	// For a failure, the start of each.
+	// For a failure, the start of each, or of the two outputs the lines around their difference.
 	Input    string `json:"Input"`
 	Expected string `json:"Expected"`
 	Output   string `json:"Output"`

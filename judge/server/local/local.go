@@ -13,10 +13,11 @@ import (
 	"grader/judge"
 	"grader/judge/contest"
 	"grader/judge/contest/store"
+	"grader/judge/evaluate"
+	"grader/judge/problem"
 	"grader/judge/queue"
 	"grader/judge/run"
 	"grader/judge/stress"
-	"grader/judge/verdict"
 )
 
 // Judge works until ctx ends.
@@ -43,7 +44,8 @@ func search(ctx context.Context, job queue.Job) (store.Search, error) {
 	if hidden, err := isHiddenTest(ctx, job.Task, found); hidden || err != nil {
 		return store.Search{}, err
 	}
-	found.Case.Output = found.Case.Output[:min(len(found.Case.Output), verdict.ExcerptSize)]
+	found.Case.Output = evaluate.Excerpt(problem.Bytes([]byte(found.Output)), found.Reason)
+	found.Expected = evaluate.Excerpt(problem.Bytes(found.Answer), found.Reason)
 	return store.Search{Cases: report.Cases, Found: &found.Case}, nil
 }
 
