@@ -97,6 +97,13 @@ func (c *Case) appendFields(dst []byte, fields []field, row int) []byte {
 			dst = append(append(dst, f.word...), ' ')
 			continue
 		}
+		if f.wordLength != nil {
+			starts := c.table.Starts[f.dim().ID]
+			for word := starts[row]; word < starts[row+1]; word++ {
+				dst = c.appendFields(dst, []field{{v: f.v, array: true}}, word)
+			}
+			continue
+		}
 		from, to := row, row+1
 		if f.array {
 			from, to = c.table.Starts[f.v.Dim.ID][row], c.table.Starts[f.v.Dim.ID][row+1]

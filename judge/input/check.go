@@ -92,6 +92,7 @@ func (d *Description) explain(env *expr.Env, rule expr.Rule) brokenRule {
 	visit = func(n *expr.Node) {
 		fact := ""
 		switch {
+		case n.Op == expr.Members, n.Op == expr.Earlier: // the value at the current row is the one to blame
 		case n.Aggregate():
 			total = n
 			if x, ok := env.Eval(n); ok && n.Op < expr.Text {

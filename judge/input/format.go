@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,11 +37,18 @@ type alternative struct {
 
 // A field is a fixed word, one value, or an array or string of them.
 type field struct {
-	word  string
-	v     *expr.Var
-	array bool
-	count *expr.Var // set if the input does not give the length
+	word       string
+	v          *expr.Var
+	array      bool
+	count      *expr.Var // set if the input does not give the length
+	wordLength *expr.Var // set for an array of words
 }
+
+// dim returns the dimension that an array has along its line.
+func (f field) dim() *expr.Dim { return cmp.Or(f.wordLength, f.v).Dim }
+
+// list reports whether the field is an array with spaces between its elements.
+func (f field) list() bool { return f.array && (!textual(f.v) || f.wordLength != nil) }
 
 // formatParser gives up by panicking with an *expr.Error whose span is in text.
 type formatParser struct {
@@ -199,8 +207,7 @@ func (p *formatParser) ending(text string, start int) []string {
 
 // unlike states that the first line of a block can be told from its ending.
 func (p *formatParser) unlike(first line, ending []string, at int) {
-	numbers := func(f field) bool { return f.array && !textual(f.v) }
-	if first.dim != nil || ending != nil && slices.ContainsFunc(first.fields, numbers) {
+	if first.dim != nil || ending != nil && slices.ContainsFunc(first.fields, field.list) {
 		p.fail(at, "", "the first line of this block could not be told from its end")
 	}
 	isEnding := func(a alternative) bool { return a.word == ending[0] }
@@ -208,7 +215,7 @@ func (p *formatParser) unlike(first line, ending []string, at int) {
 		p.fail(at, "", "the ending starts with one of the tags")
 	}
 	if len(first.fields) > 0 && first.fields[0].array {
-		p.imply(expr.AtMost(expr.Int(1), first.fields[0].v.Dim.Len), "the line is not empty")
+		p.imply(expr.AtMost(expr.Int(1), first.fields[0].dim().Len), "the line is not empty")
 	}
 	if len(first.fields) != len(ending) || ending == nil {
 		return

@@ -33,7 +33,7 @@ func (p *formatParser) line(d *expr.Dim) line {
 		if !f.array {
 			continue
 		}
-		for rows := f.v.Dim.Parent; rows != d; rows = rows.Parent {
+		for rows := f.dim().Parent; rows != d; rows = rows.Parent {
 			if len(fields) > 1 {
 				p.fail(start, "", "a grid must be alone on its line")
 			}
@@ -64,7 +64,7 @@ func (p *formatParser) choice(d *expr.Dim) line {
 		l.tag.Tags = append(l.tag.Tags, value)
 		a.dim = p.d.schema.AddDim(expr.Dim{Parent: d, Base: 1, Choice: true, Len: l.tag.Equals(value)})
 		a.fields = p.fields(a.dim)
-		if slices.ContainsFunc(a.fields, func(f field) bool { return f.array && f.v.Dim.Parent != a.dim }) {
+		if slices.ContainsFunc(a.fields, func(f field) bool { return f.array && f.dim().Parent != a.dim }) {
 			p.fail(start, "", "a grid must be alone on its line")
 		}
 		l.alternatives = append(l.alternatives, a)
@@ -106,12 +106,14 @@ func (p *formatParser) fields(d *expr.Dim) []field {
 		if len(fields) > 0 && (f.v == nil || fields[len(fields)-1].v == nil) && p.text[start-1] > ' ' {
 			p.fail(start, "arithmetic belongs in a length, as in a[n-1]", "expected a space before this")
 		}
-		if last := len(fields) - 1; last >= 0 && fields[last].count != nil && !textual(fields[last].v) {
+		if last := len(fields) - 1; last >= 0 && fields[last].count != nil && fields[last].list() {
 			open := fields[last].v
 			if f.v != nil {
 				p.fail(start, "", "only a fixed ending can follow %s[] on its line", open.Name)
 			}
-			if x, problem := parseValue(open, []byte(f.word), false); problem == "" {
+			if textual(open) {
+				p.imply(expr.New(expr.Not, expr.Spells(open, f.word)), open.Name+" != "+f.word)
+			} else if x, problem := parseValue(open, []byte(f.word), false); problem == "" {
 				p.imply(expr.New(expr.Not, open.Equals(x)), open.Name+" != "+f.word)
 			}
 		}
@@ -119,7 +121,7 @@ func (p *formatParser) fields(d *expr.Dim) []field {
 	}
 	// An empty string among other values could not be read back.
 	for _, f := range fields {
-		if f.v != nil && f.v.Kind == expr.String && f.count != nil && (len(fields) > 1 || d.Choice) {
+		if f.v != nil && f.v.Kind == expr.String && f.count != nil && !f.list() && (len(fields) > 1 || d.Choice) {
 			p.imply(expr.AtMost(expr.Int(1), expr.Value(f.count)), f.v.Name+" is not empty")
 		}
 	}
@@ -136,7 +138,12 @@ func (p *formatParser) field(d *expr.Dim, name string, start int) field {
 		f.array = true
 	}
 	v := expr.Var{Name: name}
-	if p.take(':') {
+	if typed := p.take(':'); typed && p.keyword("word") {
+		v.Kind = expr.String
+		if f.array {
+			d, f.wordLength = p.dimension(d, "", start)
+		}
+	} else if typed {
 		v.Kind, v.Places = p.kind()
 	}
 	if v.Kind == expr.Big && f.array {
@@ -150,6 +157,13 @@ func (p *formatParser) field(d *expr.Dim, name string, start int) field {
 	f.v = p.variable(v, start)
 	if f.count != nil {
 		f.count.Name = "len(" + name + ")"
+	}
+	if f.wordLength != nil {
+		f.wordLength.Name = "len(" + name + ")"
+		p.imply(expr.AtMost(expr.Int(1), d.Len), name+" is not empty")
+		if f.count != nil {
+			f.count.Name = "len(len(" + name + "))"
+		}
 	}
 	switch v.Kind {
 	case expr.Char, expr.String:
@@ -172,7 +186,7 @@ func (p *formatParser) kind() (kind expr.Kind, places int) {
 	start := p.at
 	kind, known := kinds[p.name()]
 	if !known {
-		p.fail(start, "the types are int, real(2), char, string and big", "unknown type")
+		p.fail(start, "the types are int, real(2), char, string, word and big", "unknown type")
 	}
 	if kind == expr.Real && p.take('(') {
 		text, _ := p.upTo(')')

@@ -256,41 +256,56 @@ func (r *reader) fields(fields []field) {
 			}
 		case !f.array:
 			r.value(f.v)
-		case textual(f.v):
-			r.characters(f)
+		case !f.list():
+			r.characters(f.v, f.count)
 		case f.count != nil:
-			grow := r.open(f.v.Dim, f.count)
+			grow := r.open(f.dim(), f.count)
 			for len(r.peek()) > 0 && (i+1 == len(fields) || string(r.peek()) != fields[i+1].word) {
 				grow()
-				r.value(f.v)
+				r.element(f)
 			}
 		default:
-			from, to := r.layOut(f.v.Dim)
-			for range to - from {
-				r.value(f.v)
+			from, to := r.layOut(f.dim())
+			for row := from; row < to; row++ {
+				if f.wordLength != nil {
+					r.At[f.wordLength.Dim.ID] = row
+				}
+				r.element(f)
 			}
 		}
 	}
 }
 
-func (r *reader) characters(f *field) {
+// element reads the next element of a list.
+func (r *reader) element(f *field) {
+	switch {
+	case f.wordLength == nil:
+		r.value(f.v)
+	case len(r.peek()) == 0:
+		r.fail(r.next(), "expected another word of %s", f.v.Name)
+	default:
+		r.characters(f.v, f.wordLength)
+	}
+}
+
+func (r *reader) characters(v, count *expr.Var) {
 	word := r.peek()
-	if f.count != nil {
-		grow := r.open(f.v.Dim, f.count)
+	if count != nil {
+		grow := r.open(v.Dim, count)
 		for range word {
 			grow()
 		}
 	}
-	from, to := r.layOut(f.v.Dim)
+	from, to := r.layOut(v.Dim)
 	if from == to {
 		return
 	}
 	r.next()
 	if len(word) != to-from {
-		r.fail(word, "expected %d characters of %s", to-from, f.v.Name)
+		r.fail(word, "expected %d characters of %s", to-from, v.Name)
 	}
 	for _, c := range word {
-		r.store(f.v, int64(c))
+		r.store(v, int64(c))
 		r.word++
 	}
 }

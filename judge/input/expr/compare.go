@@ -28,7 +28,7 @@ func (c *compiler) typeOf(s *syntax) valueType {
 		return anyType
 	case s.calls("min", "max"):
 		return c.typeOf(s.args[0])
-	case s.is("+", "-", "*", "/", "%") || s.calls("sum"):
+	case s.is("+", "-", "*", "/", "%") || s.calls("sum", "running_sum"):
 		if slices.ContainsFunc(s.args, func(arg *syntax) bool { return c.typeOf(arg) != numberType }) {
 			return anyType
 		}
@@ -203,7 +203,7 @@ func (c *compiler) checkTypes(s *syntax) {
 		switch {
 		case arg.calls("text") && !s.is("==", "!=", "in") && !s.calls("distinct", "max_count"):
 			arg.fail("", "text can only be compared with == or !=, or counted by distinct or max_count")
-		case s.calls("sum", "abs", "gcd", "prime") && c.typeOf(arg) == characterType:
+		case s.calls("sum", "running_sum", "abs", "gcd", "prime") && c.typeOf(arg) == characterType:
 			arg.fail("write count(s == '1') or sum(s - '0')", "%s is a character, not a number", c.source(arg))
 		}
 	}

@@ -29,6 +29,7 @@ type memo struct {
 	value     int64
 	undefined bool
 	fault     string
+	members   []int64
 }
 
 // NewEnv returns an Env at the first row of everything.
@@ -153,6 +154,11 @@ func (e *Env) eval(n *Node) int64 {
 	case In:
 		_, found := slices.BinarySearch(n.Set, e.eval(n.Args[0]))
 		return Truth(found)
+	case Among:
+		_, found := slices.BinarySearch(e.Members(n.Args[1]), e.eval(n.Args[0]))
+		return Truth(found)
+	case Earlier:
+		return e.earlier(n)
 	case Compare:
 		a, b := e.Digits(n.Args[0]), e.Digits(n.Args[1])
 		return int64(cmp.Or(cmp.Compare(len(a), len(b)), slices.Compare(a, b)))
@@ -203,18 +209,37 @@ func (e *Env) Digits(n *Node) []int64 {
 	return e.Columns[n.Var.ID][from:to]
 }
 
-func (e *Env) memoised(n *Node) int64 {
+// Members returns the different values under a Members node, ascending. They must not be changed.
+func (e *Env) Members(n *Node) []int64 {
+	i, row := e.memoOf(n), e.At[n.Dim.ID]
+	if e.memos[i].row != row {
+		from, to := e.Span(n.Over, n.Dim, row)
+		column := e.Columns[n.Args[0].Var.ID]
+		members := slices.Clone(column[min(from, len(column)):min(to, len(column))])
+		slices.Sort(members)
+		e.memos[i].row, e.memos[i].members = row, slices.Compact(members)
+	}
+	return e.memos[i].members
+}
+
+// memoOf returns the index of a node's memo, which it adds if there is none.
+func (e *Env) memoOf(n *Node) int {
 	i := slices.IndexFunc(e.memos, func(m memo) bool { return m.node == n })
 	if i < 0 {
 		i, e.memos = len(e.memos), append(e.memos, memo{node: n, row: -1})
 	}
+	return i
+}
+
+func (e *Env) memoised(n *Node) int64 {
+	i := e.memoOf(n)
 	if row := e.At[n.Dim.ID]; e.memos[i].row != row {
 		// The caller may itself be at a row of a dimension that is run over.
 		var room [16]int
 		undefined, fault, at := e.undefined, e.Fault, append(room[:0], e.At...)
 		e.undefined, e.Fault = false, ""
 		x := e.aggregate(n, row)
-		e.memos[i] = memo{n, row, x, e.undefined, e.Fault}
+		e.memos[i] = memo{n, row, x, e.undefined, e.Fault, nil}
 		e.undefined, e.Fault = undefined, fault
 		copy(e.At, at)
 	}

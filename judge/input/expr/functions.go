@@ -10,6 +10,7 @@ import (
 var signatures = map[string][]string{
 	"abs": {"x"}, "gcd": {"a", "b"}, "prime": {"x"}, "min": nil, "max": nil,
 	"len": {"a"}, "sum": {"a"}, "count": {"a == 1"}, "max_count": {"a"}, "text": {"s"},
+	"running_sum": {"a"}, "running_count": {"a == 1"},
 }
 
 var aggregates = map[string]Op{"sum": Sum, "min": Least, "max": Greatest, "max_count": MaxCount, "text": Text}
@@ -49,6 +50,11 @@ func (c *compiler) call(s *syntax) term {
 	case "sum":
 		t := c.term(arg)
 		return term{Node: c.reduce(s, Sum, t.Node), places: t.places}
+	case "running_sum":
+		t := c.term(arg)
+		return term{Node: c.running(s, t.Node), places: t.places}
+	case "running_count":
+		return term{Node: c.running(s, c.condition(arg))}
 	case "count":
 		return term{Node: c.reduce(s, Sum, c.condition(arg))}
 	}
@@ -106,7 +112,7 @@ func (c *compiler) structure(s *syntax) *Node {
 	if s != c.whole && entry.implies != nil {
 		s.fail("", "%s must be a constraint by itself", s.text)
 	}
-	o := c.operands(s, entry.arrays)
+	o := c.operands(s, entry)
 	if entry.implies != nil {
 		c.implied = append(c.implied, entry.implies(o)...)
 	}
@@ -118,6 +124,9 @@ func (c *compiler) structure(s *syntax) *Node {
 		}
 		return rule
 	}
+	if entry.check == nil {
+		return Int(1)
+	}
 	n := c.reduce(s, Structured, o.arrays...)
 	n.Structure = entry
 	if n.Has(Graph) && o.first != nil {
@@ -126,7 +135,8 @@ func (c *compiler) structure(s *syntax) *Node {
 	return n
 }
 
-func (c *compiler) operands(s *syntax, arrays int) (o operands) {
+func (c *compiler) operands(s *syntax, entry *Structure) (o operands) {
+	arrays := entry.arrays
 	if arrays == 0 {
 		o.arrays, _ = c.align(s.args...)
 		return o
@@ -134,8 +144,16 @@ func (c *compiler) operands(s *syntax, arrays int) (o operands) {
 	for i, arg := range s.args[:arrays] {
 		c.sequence(arg)
 		o.arrays = append(o.arrays, c.term(arg).Node)
-		if a, b := o.arrays[0], o.arrays[i]; i > 0 && (a.Dim != b.Dim || a.Var == b.Var) {
+		switch a, b := o.arrays[0], o.arrays[i]; {
+		case entry.characters && c.typeOf(arg) != characterType:
+			arg.fail("give it a type, as in s[n]:string", "%s is not a string", c.source(arg))
+		case i == 0:
+		case entry.traits&Graph != 0 && (a.Dim != b.Dim || a.Var == b.Var):
 			s.fail("", "the ends of an edge must be two values of the same row")
+		case a.Dim.Parent != b.Dim.Parent || a.Var == b.Var || a.Var.Places != b.Var.Places:
+			s.fail("", "%s needs two arrays of the same block and type", s.text)
+		default:
+			c.comparable(s, s.args[0], arg)
 		}
 	}
 	if len(s.args) > arrays {

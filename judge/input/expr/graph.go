@@ -1,6 +1,9 @@
 package expr
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 func simpleDefect(c contents) Defect {
 	for row, u := range c.columns[0] {
@@ -49,6 +52,31 @@ func connectionDefect(c contents, cyclesAllowed bool) Defect {
 	}
 	if left > 0 {
 		return Defect{-1, "the graph is in several pieces"}
+	}
+	return Defect{}
+}
+
+// reachDefect checks that arcs lead from the first vertex to every other.
+func reachDefect(c contents) Defect {
+	if found := connectionDefect(c, true); found.Reason != "" || c.last < c.first {
+		return found
+	}
+	u, v := c.columns[0], c.columns[1]
+	head, next := make([]int32, c.last-c.first+1), make([]int32, len(u)+1)
+	for arc := range u {
+		next[arc+1], head[u[arc]-c.first] = head[u[arc]-c.first], int32(arc+1)
+	}
+	reached := make([]bool, len(head))
+	reached[0] = true
+	for queue := []int64{0}; len(queue) > 0; queue = queue[1:] {
+		for arc := head[queue[0]]; arc != 0; arc = next[arc] {
+			if target := v[arc-1] - c.first; !reached[target] {
+				reached[target], queue = true, append(queue, target)
+			}
+		}
+	}
+	if missed := slices.Index(reached, false); missed >= 0 {
+		return Defect{-1, fmt.Sprintf("no path leads from vertex %d to vertex %d", c.first, c.first+int64(missed))}
 	}
 	return Defect{}
 }

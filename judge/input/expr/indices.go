@@ -154,3 +154,27 @@ func (c *compiler) inArguments(s *syntax, match func(*syntax) bool) bool {
 		return !aggregate && (match(t) || c.inArguments(t, match))
 	})
 }
+
+// Shift returns n as seen from another row of d.
+func Shift(n *Node, d *Dim, by int64) *Node {
+	return n.Rewrite(func(m *Node) *Node {
+		switch {
+		case m.Aggregate():
+			return m
+		case m.Op == Pos && m.Dim == d:
+			return Plus(m, by)
+		case m.Op != Ref && m.Op != Elem || !m.Var.Dim.Within(d):
+			return nil
+		}
+		var indices []*Node
+		for inner := m.Var.Dim; inner.Depth >= d.Depth || len(indices) < len(m.Args); inner = inner.Parent {
+			index := Position(inner)
+			if given := len(m.Args) - 1 - len(indices); given >= 0 {
+				index = m.Args[given]
+			}
+			indices = append(indices, Shift(index, d, by))
+		}
+		slices.Reverse(indices)
+		return Element(m.Var, indices...)
+	})
+}

@@ -33,6 +33,8 @@ const (
 	Prime
 	In      // whether Args[0] is in Set
 	Compare // -1, 0 or 1, for two Digits
+	Among   // whether Args[0] is one of Args[1], which is a Members
+	Earlier // the sum of Args[0], which looks one row back, from the second row of Dim to the current one
 
 	// The aggregates reduce the rows of Over to a value for each row of Dim.
 	Sum
@@ -40,6 +42,7 @@ const (
 	Greatest
 	MaxCount
 	Text       // a number that stands for the whole sequence
+	Members    // the values as a set; only under Among
 	Structured // whether Structure holds of its arrays; a graph has its first and last vertex after them
 )
 
@@ -235,7 +238,7 @@ func (n *Node) Rewrite(replace func(*Node) *Node) *Node {
 		return Element(n.Var, args...)
 	case n.Op == In:
 		return Member(args[0], n.Set)
-	case n.Structure != nil:
+	case n.Structure != nil || n.Op == Earlier:
 		return &Node{Op: n.Op, Args: args, Dim: n.Dim, Over: n.Over, Structure: n.Structure}
 	case n.Aggregate():
 		m := Reduce(n.Op, n.Over, args...)

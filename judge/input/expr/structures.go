@@ -13,9 +13,12 @@ type Structure struct {
 	optional bool   // the argument after them, n or first..last for the range of the values, may be left out
 	traits   Trait
 
+	characters bool // the arrays must be strings
+
 	// implies returns the plain rules that follow from it. They are validated, and the generator solves them.
 	implies func(operands) []*Node
-	// check finds what else can be wrong. What the traits do not promise, the generator meets by trial and error.
+	// check finds what else can be wrong, if anything can. What the traits do not promise, the generator meets by
+	// trial and error.
 	check func(contents) Defect
 	// neighbours takes the place of check where the structure is a rule between each element and the next.
 	neighbours func(previous, next *Node) *Node
@@ -26,6 +29,8 @@ var structures = []*Structure{
 	{usage: "distinct(a)", traits: Distinct, check: repeatedRow},
 	{usage: "permutation(p, 0..n-1)", arrays: 1, optional: true, traits: Distinct,
 		implies: eachLabelOnce, check: repeatedRow},
+	{usage: "disjoint(a, b)", arrays: 2, implies: nothingShared},
+	{usage: "balanced(s)", arrays: 1, characters: true, implies: bracketsMatch},
 	{usage: "sorted(a)", arrays: 1, neighbours: AtMost},
 	{usage: "non_decreasing(a)", arrays: 1, neighbours: AtMost},
 	{usage: "increasing(a)", arrays: 1, neighbours: func(a, b *Node) *Node { return AtMost(Plus(a, 1), b) }},
@@ -39,12 +44,14 @@ var structures = []*Structure{
 		implies: operands.inRange, check: simpleDefect},
 	{usage: "connected(u, v, n)", arrays: 2, traits: Graph | Spanning,
 		implies: enoughEdges, check: func(c contents) Defect { return connectionDefect(c, true) }},
+	{usage: "reachable(u, v, n)", arrays: 2, traits: Graph | Spanning | FromFirst,
+		implies: enoughEdges, check: reachDefect},
 	{usage: "acyclic(u, v, n)", arrays: 2, optional: true, traits: Graph | Loopless | Acyclic,
 		implies: operands.inRange, check: cycleDefect},
 }
 
 // A Trait is a property of a structure that the generator builds in and the shrinker keeps.
-type Trait uint8
+type Trait uint16
 
 const (
 	Distinct   Trait = 1 << iota // no row repeats another
@@ -55,6 +62,7 @@ const (
 	Acyclic                      // no directed cycle
 	Spanning                     // the first edges drawn form a tree, which reaches every vertex if there are enough
 	ChildFirst                   // an edge of that tree names the child before the parent
+	FromFirst                    // the edges of that tree lead away from the first vertex
 )
 
 // Has reports whether n is a structure with all the given traits.
@@ -102,6 +110,24 @@ func eachLabelOnce(o operands) []*Node {
 		return operands{o.arrays, Int(1), o.rows()}.inRange()
 	}
 	return append(o.inRange(), New(EQ, o.rows(), o.count()))
+}
+
+// nothingShared has a rule for each array, since the generator can meet only that of the one it fills last.
+func nothingShared(o operands) (rules []*Node) {
+	for i, a := range o.arrays {
+		other := o.arrays[1-i]
+		rules = append(rules, New(Not, New(Among, a, Reduce(Members, other.Dim, other))))
+	}
+	return rules
+}
+
+// bracketsMatch keeps the depth between zero and the number of brackets still to come.
+func bracketsMatch(o operands) []*Node {
+	s := o.arrays[0]
+	depth := runningSum(New(Sub, Int('('+')'), New(Mul, s, Int(2)))) // the codes are neighbours, so this is 1 or -1
+	toCome := New(Sub, Plus(o.rows(), s.Dim.Base-1), Position(s.Dim))
+	even := New(EQ, New(Mod, o.rows(), Int(2)), Int(0))
+	return []*Node{Member(s, Codes("()")), even, AtMost(Int(0), depth), AtMost(depth, toCome)}
 }
 
 func treeSize(o operands) []*Node { return append(o.inRange(), New(EQ, o.rows(), Plus(o.count(), -1))) }

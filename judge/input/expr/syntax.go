@@ -78,7 +78,7 @@ func NameLength(text string) int { return len(namePattern.FindString(text)) }
 var (
 	namePattern   = regexp.MustCompile(`^[\pL_][\pL\p{Nd}_]*`)
 	numberPattern = regexp.MustCompile(`^\d+([._]\d+|[eE][-+]?\d+)*`)
-	quotedPattern = regexp.MustCompile(`^("[^"]*"|'[^']*')`)
+	quotedPattern = regexp.MustCompile(`^(("[^"]*")+|('[^']*')+)`)
 	symbolPattern = regexp.MustCompile(`^([<>=!]=|&&|\|\||->|\.\.|\*\*|.)`)
 )
 
@@ -109,7 +109,7 @@ func scan(text string) (tokens []*syntax) {
 		case numberPattern.MatchString(word):
 			t.form = number
 		case quotedPattern.MatchString(word):
-			t.form, t.text = quoted, word[1:len(word)-1]
+			t.form, t.text = quoted, strings.ReplaceAll(word[1:len(word)-1], word[:1]+word[:1], word[:1])
 		case NameLength(word) > 0:
 			t.form = name
 		case word == `"` || word == "'":

@@ -223,7 +223,7 @@ func anchor(rule *expr.Node, v *expr.Var) []*expr.Node {
 		for d := v.Dim; d.Parent != nil; d = d.Parent {
 			if by := latest[d.Depth]; by != 0 {
 				// The first rows have no row before them for the rule to come from.
-				if rule = shift(rule, d, -by); !rule.Any(isElem) {
+				if rule = expr.Shift(rule, d, -by); !rule.Any(isElem) {
 					origin := expr.Plus(expr.Position(d), -by-d.Base)
 					exists := both(expr.AtMost(expr.Int(0), origin), expr.AtMost(expr.Plus(origin, 1), d.Len))
 					rule = implies(exists, rule)
@@ -260,28 +260,4 @@ func displacement(n *expr.Node) []int64 {
 		offsets[d.Depth], d = c, d.Parent
 	}
 	return offsets
-}
-
-// shift returns n as seen from another row of d.
-func shift(n *expr.Node, d *expr.Dim, by int64) *expr.Node {
-	return n.Rewrite(func(m *expr.Node) *expr.Node {
-		switch {
-		case m.Aggregate():
-			return m
-		case m.Op == expr.Pos && m.Dim == d:
-			return expr.Plus(m, by)
-		case m.Op != expr.Ref && m.Op != expr.Elem || !m.Var.Dim.Within(d):
-			return nil
-		}
-		var indices []*expr.Node
-		for inner := m.Var.Dim; inner.Depth >= d.Depth || len(indices) < len(m.Args); inner = inner.Parent {
-			index := expr.Position(inner)
-			if given := len(m.Args) - 1 - len(indices); given >= 0 {
-				index = m.Args[given]
-			}
-			indices = append(indices, shift(index, d, by))
-		}
-		slices.Reverse(indices)
-		return expr.Element(m.Var, indices...)
-	})
 }

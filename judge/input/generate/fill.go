@@ -143,6 +143,9 @@ func (f *filler) fill(s *step) bool {
 				break
 			}
 			f.work += to - from
+			if s.running {
+				f.Forget()
+			}
 			if f.target != nil || f.work > f.limit || try >= 2+min(20, 1000/(to-from)) || d.Depth == 0 {
 				return false
 			}
@@ -209,6 +212,7 @@ func (f *filler) propose(s *step, from, to, try int) (legal interval, stayNear, 
 			sh, wide = uniform+shape(f.below(2)*f.below(int(shapeCount-uniform))), wide || try > 3
 		}
 		f.draft(s, legal, sh, wide || s.size, run)
+		f.draftChoices(s, legal, from, to)
 		return legal, sh == lowest || sh == highest || s.order != 0, true
 	}
 	return legal, true, true

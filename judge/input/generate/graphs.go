@@ -92,13 +92,13 @@ type edges struct {
 	spanning int // how many of the first edges form a tree
 	required bool
 
-	acyclic, rooted, loopless bool
+	acyclic, rooted, fromFirst, loopless bool
 }
 
 func (f *filler) planEdges(g *group, rows, try int) *edges {
 	e := &edges{tree: choose(f, f.style.tree, randomTree, treeShapeCount), vertices: interval{1, 0},
 		required: g.has(expr.Spanning), acyclic: g.has(expr.Acyclic),
-		rooted: g.has(expr.ChildFirst), loopless: g.has(expr.Loopless)}
+		rooted: g.has(expr.ChildFirst), fromFirst: g.has(expr.FromFirst), loopless: g.has(expr.Loopless)}
 	for _, rule := range g.rules {
 		if !rule.Has(expr.Graph) {
 			continue
@@ -120,10 +120,10 @@ func (f *filler) planEdges(g *group, rows, try int) *edges {
 	// A rule such as u < v may need the labels in one order or the other.
 	if e.vertices.width() < uint64(8*rows+1024) && try != 1 && (try > 0 || !f.oneIn(4)) {
 		e.labels = sequence(e.vertices)
-		if try == 2 {
-			slices.Reverse(e.labels)
+		if free := e.labels[expr.Truth(e.fromFirst):]; try == 2 {
+			slices.Reverse(free)
 		} else {
-			f.shuffle(e.labels)
+			f.shuffle(free)
 		}
 	}
 	return e
@@ -136,6 +136,9 @@ func (e *edges) label(vertex uint64) int64 {
 	return e.labels[vertex]
 }
 
+// directed reports whether the ends of the ith edge must stay in their order.
+func (e *edges) directed(i int) bool { return e.acyclic || e.rooted || e.fromFirst && i < e.spanning }
+
 // drawEdge returns the ith edge of the tree, or else a random one.
 func (f *filler) drawEdge(e *edges, i int) (u, v int64) {
 	var a, b uint64
@@ -147,7 +150,7 @@ func (f *filler) drawEdge(e *edges, i int) (u, v int64) {
 	ends, first := [2]uint64{a, b}, 0
 	if e.rooted {
 		first = 1
-	} else if !e.acyclic {
+	} else if !e.directed(i) {
 		first = f.below(2) // as an index, since a branch would be mispredicted
 	}
 	return e.label(ends[first]), e.label(ends[1-first])
@@ -274,9 +277,8 @@ func (r *rowFiller) fillRows() bool {
 
 func (r *rowFiller) fillRow(row int, again bool) bool {
 	var u, v int64
-	e := r.edges
+	e, i := r.edges, row-r.from
 	if e != nil {
-		i := row - r.from
 		if again {
 			i = e.spanning
 		}
@@ -284,7 +286,7 @@ func (r *rowFiller) fillRow(row int, again bool) bool {
 			return false
 		}
 	}
-	if !r.place(row, u, v, again) && (e == nil || e.acyclic || e.rooted || !r.place(row, v, u, again)) {
+	if !r.place(row, u, v, again) && (e == nil || e.directed(i) || !r.place(row, v, u, again)) {
 		return false
 	}
 	return !slices.ContainsFunc(r.seen, func(set *expr.RowSet) bool { return !set.Add(row - r.from) })

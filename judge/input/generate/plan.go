@@ -32,6 +32,7 @@ type step struct {
 	derived        bool // it equals an expression of earlier values
 	boundByEarlier bool // its upper bound is an earlier value
 	chained        bool // its rules look at other elements of the same column
+	running        bool // they have a running sum, which is slow to evaluate out of order
 
 	set          []int64
 	outer, inner []bound      // the same for a whole run of elements, or not
@@ -41,6 +42,8 @@ type step struct {
 	caps         []bound      // on how often a value occurs
 	totals       []total
 	runRules     []*expr.Node // other conditions on a run
+	choices      []*expr.Node // disjunctions on elements at fixed places
+	excluded     []*expr.Node // the members of earlier arrays, which it must avoid
 	words        *expr.Dim    // within a row of which no two runs may be equal
 	parents      *expr.Node
 	group        *group
@@ -186,6 +189,9 @@ func (p *plan) add(s *step, rule *expr.Node) {
 	case rule.Any(func(n *expr.Node) bool { return n.Aggregate() && p.opened[n.Over.ID] > s.index }):
 		// A sum of indices has no variable to make it wait for its rows.
 	case whole == nil:
+		if rule.Op == expr.Or && s.v.Dim.Outer().Within(rule.Dim) && rule.Dim != s.v.Dim {
+			s.choices = append(s.choices, rule)
+		}
 		for _, n := range anchor(rule, s.v) {
 			s.addElementRule(n)
 		}
@@ -215,6 +221,10 @@ func (s *step) addElementRule(rule *expr.Node) {
 		s.set = rule.Set
 		return
 	}
+	if rule.Op == expr.Not && rule.Args[0].Op == expr.Among {
+		s.excluded = append(s.excluded, rule.Args[0].Args[1])
+	}
+	s.running = s.running || rule.Any(func(n *expr.Node) bool { return n.Op == expr.Earlier })
 	s.chained = s.chained || rule.Any(func(n *expr.Node) bool { return isElem(n) && n.Var == s.v })
 	bounds, rest := solve(rule, self, nil)
 	s.filters = append(s.filters, rest...)

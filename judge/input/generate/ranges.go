@@ -105,6 +105,11 @@ func (r ranges) eval(n *expr.Node) interval {
 		return interval{n.Dim.Base, max(n.Dim.Base, r.eval(n.Dim.Len).plus(interval{0, n.Dim.Base - 1}).hi)}
 	case expr.Compare:
 		return interval{-1, 1}
+	case expr.Among:
+		return interval{0, 1}
+	case expr.Earlier:
+		r.probe = nil // it says nothing of other rows
+		return interval{0, max(0, r.eval(n.Dim.Len).hi)}.corners(r.eval(n.Args[0]), times)
 	}
 	if n.Aggregate() {
 		return r.aggregate(n)
@@ -254,7 +259,7 @@ func (r ranges) narrow(rules []*expr.Node) ([]*expr.Node, bool) {
 	for round, changed := 0, true; changed && round < len(r.of)+8; round++ {
 		changed = false
 		for _, rule := range rules {
-			if rule.Any(r.mayBeUndefined) {
+			if r.hasUndefined(rule) {
 				continue // it may hold for that reason alone
 			}
 			optional := r.optional(rule.Dim)
@@ -289,6 +294,11 @@ func (r ranges) narrow(rules []*expr.Node) ([]*expr.Node, bool) {
 		}
 	}
 	return rules, true
+}
+
+// hasUndefined reports whether a part of n may be undefined. A running sum leaves such terms out.
+func (r ranges) hasUndefined(n *expr.Node) bool {
+	return n.Op != expr.Earlier && (r.mayBeUndefined(n) || slices.ContainsFunc(n.Args, r.hasUndefined))
 }
 
 func (r ranges) mayBeUndefined(n *expr.Node) bool {

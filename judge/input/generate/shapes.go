@@ -3,6 +3,7 @@ package generate
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"grader/judge/input/expr"
 )
@@ -95,10 +96,11 @@ func (f *filler) drawSize(s *step, legal interval) int64 {
 // draft proposes a run of values in the legal interval. It takes care of alphabets,
 // order and distinctness, which would be hard to mend one element at a time.
 func (f *filler) draft(s *step, legal interval, sh shape, wide bool, run []int64) {
-	members := legal.members(s.set)
+	members, taken := legal.members(s.set), f.taken(s, legal)
 	if s.set != nil {
 		legal = interval{0, int64(len(members) - 1)}
 	}
+	legal.hi -= int64(len(taken))
 	gap := s.gap
 	if gap == 0 && f.cap == 1 || gap > 0 && s.set != nil {
 		gap = 1
@@ -135,6 +137,22 @@ func (f *filler) draft(s *step, legal interval, sh shape, wide bool, run []int64
 			run[i] = members[index]
 		}
 	}
+	for i := 0; i < len(run) && taken != nil; i++ {
+		run[i] += int64(sort.Search(len(taken), func(j int) bool { return taken[j]-int64(j) > run[i] }))
+	}
+}
+
+// taken returns the values of an interval that disjoint arrays hold, ascending, for a draft to step over. It returns
+// nil if they leave nothing, and for an alphabet, where trying each letter is as good.
+func (f *filler) taken(s *step, legal interval) (values []int64) {
+	for _, other := range s.excluded {
+		values = append(values, legal.members(f.Members(other))...)
+	}
+	slices.Sort(values)
+	if values = slices.Compact(values); s.set != nil || uint64(len(values)) > legal.width() {
+		return nil
+	}
+	return values
 }
 
 // zigzag reorders rising values to take the least and the greatest in turn.

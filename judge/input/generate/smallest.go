@@ -115,6 +115,9 @@ func (e *enumerator) every(s *step, row int, legal interval) (values []int64) {
 // choices returns the values to try at a row, nearest zero first.
 func (e *enumerator) choices(s *step, row int) []int64 {
 	e.Forget()
+	if s.running {
+		e.work += row / 8 // the sum starts afresh
+	}
 	legal := e.within(e.boundsAt(s, row, s.interval), s.outer)
 	if legal.empty() {
 		return nil

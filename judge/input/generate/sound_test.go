@@ -27,6 +27,8 @@ func TestPlanningLosesNoLegalInput(t *testing.T) {
 		"distinct(a)", "distinct(a, b)",
 		"sorted(a)", "increasing(b)", "decreasing(a)", "a[1] == k", "a[n] < b[1]", "a[i+1] > b[i]", "a[i-1] != b[i]",
 		"b[i-1] >= 1", "a[k] == 0",
+		"disjoint(a, b)", "running_sum(a) >= 0", "running_sum(a) <= k", "b <= running_count(a > 0)",
+		"running_sum(a) <= running_sum(b)", "a[1] == 1 || a[n] == 2",
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		constraints := append(rapid.SliceOfN(rapid.SampledFrom(pool), 1, 4).Draw(t, "constraints"), "n <= 3",

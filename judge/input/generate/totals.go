@@ -66,6 +66,9 @@ func (f *filler) balance(s *step, outer *expr.Dim, from, to int, others ...runni
 				continue
 			}
 			offset, stride := f.below(rows), f.stride(rows)
+			if s.running {
+				offset, stride = rows-1, 1
+			}
 			for left := int64(rows); left > 0 && t.excess(t.sum) > 0; left-- {
 				quota := t.excess(t.sum)
 				if share {
