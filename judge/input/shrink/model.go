@@ -10,8 +10,9 @@ import (
 // A model is what the passes know of a description.
 type model struct {
 	schema *expr.Schema
-	counts []*count    // outermost first
-	values []*expr.Var // the variables that are not counts
+	counts []*count           // outermost first
+	values []*expr.Var        // the variables that are not counts
+	summed map[*expr.Var]bool // the variables that some rule adds up
 }
 
 // A count is a variable that says how many items there are: elements, rows,
@@ -37,8 +38,15 @@ type graph struct {
 }
 
 func newModel(d *input.Description) *model {
-	m := &model{schema: d.Schema()}
+	m := &model{schema: d.Schema(), summed: map[*expr.Var]bool{}}
 	rules := d.Rules()
+	for _, rule := range rules {
+		if total := rule.Find(func(n *expr.Node) bool { return n.Op == expr.Sum }); total != nil {
+			for _, v := range total.Vars() {
+				m.summed[v] = true
+			}
+		}
+	}
 	for _, v := range m.schema.Vars {
 		c := &count{v: v}
 		for _, dim := range m.schema.Dims[1:] {

@@ -6,7 +6,8 @@
 // The shrinker edits parsed values, not text and not random draws. A pass takes
 // a copy of the best case and makes one bold edit with no regard for the
 // constraints: it removes items from everything that shares their count, merges
-// vertices or neighbours (items.go, passes.go), or lowers values (values.go).
+// vertices or neighbours (items.go, passes.go), or lowers values (values.go),
+// also several that hang together (linked.go).
 // The generator's Repair then recomputes derived values, moves others back
 // inside their bounds, and refuses what it cannot make legal.
 //
@@ -54,13 +55,14 @@ func Shrink(ctx context.Context, g *generate.Generator, c *input.Case, budget in
 	}
 	s := &shrinker{ctx: ctx, generator: g, model: newModel(g.Description()), best: c, budget: budget,
 		fails: fails, coarse: true, seen: map[[sha256.Size]byte]bool{}}
-	for s.improves(s.contractEdges, s.removeItems) {
+	for s.improves(s.contractEdges, s.removeItems) || s.improves(s.raiseAndShorten) {
 	}
 	s.coarse = false
 	if s.best.Size() > small {
 		s.searchUpwards()
 	}
-	for s.improves(s.contractEdges, s.removeItems) || s.improves(s.clearValues, s.mergeNeighbours, s.lowerValues) ||
+	for s.improves(s.contractEdges, s.removeItems) || s.improves(s.raiseAndShorten) ||
+		s.improves(s.clearValues, s.mergeNeighbours, s.scaleValues, s.lowerValues) || s.improves(s.lowerPairs) ||
 		s.improves(s.removePairs, s.relabel, s.sortRows) || s.improves(s.searchNearby) {
 	}
 	return s.best, s.err

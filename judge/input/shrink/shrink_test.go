@@ -171,6 +171,17 @@ func TestPasses(t *testing.T) {
 		{"a power of two", "n; a[2^n]", []string{"0 <= n <= 9", big}, "3\n1 2 3 4 5 6 7771 8", "0\n7771\n",
 			has("7771")},
 		{"a big integer", "x:big", []string{"1 <= x <= 10^50"}, "120077710034", "7771\n", has("7771")},
+		{"brackets", "s:string", []string{"len(s) <= 99", "balanced(s)"}, "()(()(((((((()()))))))))(())",
+			"(((((((())))))))\n", has("((((((((")},
+		{"disjoint arrays", "n m; a[n]; b[m]", []string{"1 <= n, m <= 9", big, "0 <= b <= 1e9", "disjoint(a, b)"},
+			"3 2\n5 7771 6\n8881 9", "1 1\n7771\n8881\n", has("7771", "8881")},
+		{"reachable vertices", "n m; repeat m { u v a }", []string{"1 <= n, m <= 9", "reachable(u, v, n)", big},
+			"5 5\n1 4 3\n4 2 7771\n2 5 1\n5 3 2\n3 1 4", "2 1\n1 2 7771\n", has("7771")},
+		{"a stack", "q; repeat q { op=1 a | op=2 b }",
+			[]string{"q <= 9", big, "0 <= b <= 1e9", "running_count(op == 2) <= running_count(op == 1)"},
+			"5\n1 4\n1 5\n2 6\n2 7771\n1 8", "2\n1 0\n2 7771\n", has("2 7771")},
+		{"words", "n; w[n]:word", []string{"n <= 9", "len(w) <= 9", `w in "a-z"`}, "3\nthe sphinxes sleep", "1\nhinx\n",
+			has("hinx")},
 		{"equal values", "a b", []string{big, "0 <= b <= 1e9"}, "987654321 987654321", "100000 100000\n",
 			func(text []byte) bool {
 				words := strings.Fields(string(text))

@@ -29,7 +29,7 @@ func (s *shrinker) lowerValues() {
 	for _, vars := range groups {
 		for _, least := range []int64{0, 1} {
 			d, levels := s.edit(), s.levels(vars)
-			d.update(vars, func(_ int, x int64) int64 {
+			d.update(vars, func(_ cell, x int64) int64 {
 				rank, _ := slices.BinarySearch(levels, x)
 				return least + int64(rank)
 			})
@@ -37,16 +37,16 @@ func (s *shrinker) lowerValues() {
 				s.try(d, s.best.Size())
 			}
 		}
-		s.lower(vars, func(int, int64) bool { return true })
+		s.lower(vars, func(cell, int64) bool { return true })
 		if levels := s.levels(vars); len(levels) <= small {
 			for _, level := range levels {
-				s.lower(vars, func(_ int, x int64) bool { return x == level })
+				s.lower(vars, func(_ cell, x int64) bool { return x == level })
 			}
 		}
 	}
 	for _, v := range s.values {
 		for row := 0; row < min(s.best.Table().Rows(v.Dim), 8*small) && !s.done(); row++ {
-			s.lower([]*expr.Var{v}, func(i int, _ int64) bool { return i == row })
+			s.lower([]*expr.Var{v}, func(at cell, _ int64) bool { return at.row == row })
 		}
 	}
 }
@@ -61,28 +61,34 @@ func (s *shrinker) levels(vars []*expr.Var) []int64 {
 	return slices.Compact(values)
 }
 
-func (d candidate) update(vars []*expr.Var, change func(row int, x int64) int64) {
+// A cell is the place of one value.
+type cell struct {
+	v   *expr.Var
+	row int
+}
+
+func (d candidate) update(vars []*expr.Var, change func(at cell, x int64) int64) {
 	for _, v := range vars {
 		for row, x := range d.Columns[v.ID] {
-			d.Columns[v.ID][row] = change(row, x)
+			d.Columns[v.ID][row] = change(cell{v, row}, x)
 		}
 	}
 }
 
 // lower moves the chosen values towards zero by one amount, as large as it can find.
-func (s *shrinker) lower(vars []*expr.Var, chosen func(row int, x int64) bool) {
+func (s *shrinker) lower(vars []*expr.Var, chosen func(at cell, x int64) bool) {
 	base, most := s.edit(), uint64(0)
-	base.update(vars, func(row int, x int64) int64 {
-		if size := expr.Magnitude(x); size > 0 && chosen(row, x) && (most == 0 || size < most) {
+	base.update(vars, func(at cell, x int64) int64 {
+		if size := expr.Magnitude(x); size > 0 && chosen(at, x) && (most == 0 || size < most) {
 			most = size
 		}
 		return x
 	})
 	by := func(amount uint64) bool {
 		d := candidate{base.Clone(), s.model}
-		d.update(vars, func(row int, x int64) int64 {
+		d.update(vars, func(at cell, x int64) int64 {
 			switch {
-			case x == 0 || !chosen(row, x):
+			case x == 0 || !chosen(at, x):
 				return x
 			case x < 0:
 				return x + int64(amount)

@@ -84,7 +84,7 @@ func tortoise(t testing.TB) Problem {
 		}
 		return b.best()
 	})
-	add("total capped at 12000", 0, func(b board) int { return min(b.best(), 11999) })
+	add("total capped at 12000", 238, func(b board) int { return min(b.best(), 11999) })
 	return p
 }
 
