@@ -6,6 +6,14 @@ import (
 	"grader/judge/input/expr"
 )
 
+// isChoice reports whether a rule is a disjunction that can be met by giving values to elements at fixed places.
+func (s *step) isChoice(rule *expr.Node) bool {
+	gives := func(n *expr.Node) bool { return n.Op == expr.EQ && slices.ContainsFunc(n.Args, s.isElement) }
+	return rule.Op == expr.Or && s.v.Dim.Outer().Within(rule.Dim) && rule.Any(gives)
+}
+
+func (s *step) isElement(n *expr.Node) bool { return isElem(n) && n.Var == s.v }
+
 // draftChoices changes the draft of the rows from..to so that a random branch of each disjunction holds. Elements are
 // made legal from left to right, which by itself would find only the branch that asks least of the earlier ones.
 func (f *filler) draftChoices(s *step, legal interval, from, to int) {
@@ -22,7 +30,7 @@ func (f *filler) draftChoices(s *step, legal interval, from, to int) {
 			return slices.ContainsFunc(slices.Concat(list[first:], list[:first]), meet)
 		}
 		for i := 0; i < 2 && n.Op == expr.EQ; i++ {
-			if element := n.Args[i]; isElem(element) && element.Var == s.v {
+			if element := n.Args[i]; s.isElement(element) {
 				x, ok := f.Eval(n.Args[1-i])
 				if row := f.Row(element); ok && from <= row && row < to && legal.has(x) && s.allows(x) {
 					f.Columns[s.v.ID][row] = x

@@ -179,7 +179,7 @@ func TestSameSeedGivesSameBytes(t *testing.T) {
 					fmt.Fprint(digest, test.Name, fixed, random)
 				}
 			}
-			if got, want := fmt.Sprintf("%.8x", digest.Sum(nil)), "70d9c4262f55c957"; got != want {
+			if got, want := fmt.Sprintf("%.8x", digest.Sum(nil)), "cc08868581da2107"; got != want {
 				t.Errorf("the digest is %s, want %s", got, want)
 			}
 		})

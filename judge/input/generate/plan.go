@@ -189,7 +189,7 @@ func (p *plan) add(s *step, rule *expr.Node) {
 	case rule.Any(func(n *expr.Node) bool { return n.Aggregate() && p.opened[n.Over.ID] > s.index }):
 		// A sum of indices has no variable to make it wait for its rows.
 	case whole == nil:
-		if rule.Op == expr.Or && s.v.Dim.Outer().Within(rule.Dim) && rule.Dim != s.v.Dim {
+		if s.isChoice(rule) {
 			s.choices = append(s.choices, rule)
 		}
 		for _, n := range anchor(rule, s.v) {
@@ -225,7 +225,7 @@ func (s *step) addElementRule(rule *expr.Node) {
 		s.excluded = append(s.excluded, rule.Args[0].Args[1])
 	}
 	s.running = s.running || rule.Any(func(n *expr.Node) bool { return n.Op == expr.Earlier })
-	s.chained = s.chained || rule.Any(func(n *expr.Node) bool { return isElem(n) && n.Var == s.v })
+	s.chained = s.chained || rule.Any(s.isElement)
 	bounds, rest := solve(rule, self, nil)
 	s.filters = append(s.filters, rest...)
 	for _, b := range bounds {
