@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"strconv"
 	"strings"
 	"time"
 
@@ -12,14 +13,17 @@ import (
 
 	"grader/judge"
 	"grader/judge/problem"
+	"grader/judge/stress"
 	"grader/judge/text"
 	"grader/judge/verdict"
 	"grader/judge/verify"
+	"grader/judge/verify/mutate"
 )
 
 type verification struct {
 	*app
 	all, verbose, keep bool
+	mutants            string
 }
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -35,7 +39,9 @@ func (a *app) verifyCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&v.all, "all", false, "run every solution on every test")
 	cmd.Flags().BoolVarP(&v.verbose, "verbose", "v", false, "give each test a row of its own")
 	cmd.Flags().BoolVar(&v.keep, "add-tests", false,
-		"add to tests/ each input that stress finds against a wrong solution")
+		"add to tests/ each input that stress finds against a wrong solution or a mutant")
+	cmd.Flags().StringVar(&v.mutants, "mutants", "16",
+		"measure the tests with `N` mutants of a right solution; 0 for none, or all")
 	return a.onProblem(cmd, v.run)
 }
 
@@ -43,6 +49,24 @@ type verifyJSON struct {
 	Sound     bool             `json:"sound"`
 	Findings  []verify.Finding `json:"findings"`
 	Solutions []solutionJSON   `json:"solutions"`
+	Mutants   *mutationJSON    `json:"mutants,omitempty"`
+}
+
+type mutationJSON struct {
+	File              string       `json:"file"`
+	Tried             int          `json:"tried"`
+	Killed            int          `json:"killed"`
+	Indistinguishable int          `json:"not_told_apart"`
+	Refuted           []mutantJSON `json:"refuted"`
+}
+
+type mutantJSON struct {
+	Kind   mutate.Kind `json:"kind"`
+	Line   int         `json:"line"`
+	Column int         `json:"column"`
+	From   string      `json:"from"`
+	To     string      `json:"to"`
+	Killer string      `json:"killing_input"`
 }
 
 type solutionJSON struct {
@@ -63,6 +87,13 @@ func (v *verification) run(ctx context.Context, task *judge.Task, _ []string) er
 	if v.all {
 		options.Depth = judge.Everything
 	}
+	if n, err := strconv.Atoi(v.mutants); err == nil && n >= 0 {
+		options.Mutants = n
+	} else if v.mutants == "all" {
+		options.Mutants = verify.AllMutants
+	} else {
+		return text.Faultf("--mutants is %q", v.mutants).WithHint("give a number, 0 for none, or all")
+	}
 	report, err := verify.Run(ctx, task, options)
 	v.err.clearProgress()
 	if err != nil {
@@ -73,10 +104,8 @@ func (v *verification) run(ctx context.Context, task *judge.Task, _ []string) er
 	} else {
 		v.show(p, report)
 	}
-	for _, s := range report.Solutions {
-		if s.Counterexample != nil && err == nil {
-			err = v.offer(p, s)
-		}
+	if err == nil {
+		err = v.offer(p, refutations(report))
 	}
 	if err == nil && !report.Sound() {
 		return rejected
@@ -94,6 +123,13 @@ func newVerifyJSON(r *verify.Report) verifyJSON {
 			row.Killer = new(string(s.Counterexample.Input))
 		}
 		j.Solutions = append(j.Solutions, row)
+	}
+	if m := r.Mutation; m != nil {
+		j.Mutants = &mutationJSON{m.File, m.Tried, m.Killed, m.Indistinguishable, []mutantJSON{}}
+		for _, m := range m.Refuted {
+			row := mutantJSON{m.Kind, m.Line, m.Column, m.From, m.To, string(m.Counterexample.Input)}
+			j.Mutants.Refuted = append(j.Mutants.Refuted, row)
+		}
 	}
 	return j
 }
@@ -159,21 +195,53 @@ func strip(verdicts []verdict.Verdict) string {
 	return b.String()
 }
 
-// offer shows the input that a wrong solution fails, or makes it a test.
-func (v *verification) offer(p *problem.Problem, s verify.Solution) error {
-	if !v.json {
-		v.out.printf("\n")
-		v.out.failure(printable(path.Base(s.File))+" fails on", s.Counterexample.Case)
-	}
-	if !v.keep {
-		if !v.json && p.Editable {
-			v.out.printf("%s verify again with --add-tests to make this a test\n", v.out.bold("hint:"))
+// A refutation is a wrong program that passes the tests, and an input that it fails.
+type refutation struct {
+	*stress.Counterexample
+	program string
+	edited  string // a mutant's line
+}
+
+func refutations(r *verify.Report) (list []refutation) {
+	for _, s := range r.Solutions {
+		if s.Counterexample != nil {
+			list = append(list, refutation{s.Counterexample, path.Base(s.File), ""})
 		}
-		return nil
 	}
-	file, err := verify.AddTest(p, s)
-	if err == nil {
+	if r.Mutation != nil {
+		for _, m := range r.Mutation.Refuted {
+			where := fmt.Sprintf("%s:%d:%d", path.Base(r.Mutation.File), m.Line, m.Column)
+			list = append(list, refutation{m.Counterexample, where, m.Code})
+		}
+	}
+	return list
+}
+
+// offer shows the inputs that the wrong programs fail, and makes them tests if asked to.
+func (v *verification) offer(p *problem.Problem, list []refutation) error {
+	added := map[string]bool{}
+	for _, r := range list {
+		if !v.json {
+			v.out.printf("\n")
+			heading := printable(r.program) + " fails on"
+			if r.edited != "" {
+				v.out.block(printable(r.program)+" changed to", r.edited)
+				heading = "fails on"
+			}
+			v.out.failure(heading, r.Case)
+		}
+		if !v.keep || added[string(r.Input)] {
+			continue
+		}
+		file, err := verify.AddTest(p, r.Input)
+		if err != nil {
+			return err
+		}
+		added[string(r.Input)] = true
 		v.err.printf("added %s\n", printable(file))
 	}
-	return err
+	if len(list) > 0 && !v.keep && !v.json && p.Editable {
+		v.out.printf("%s verify again with --add-tests to make each such input a test\n", v.out.bold("hint:"))
+	}
+	return nil
 }

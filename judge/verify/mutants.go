@@ -88,7 +88,8 @@ func (v *verification) chooseOriginal() (*Solution, language.Source, []mutate.Ed
 	for _, extension := range []string{".c", ".cpp", ".py", ".java", ".go"} {
 		for i, s := range v.Solutions {
 			l, err := v.task.Languages.Of(s.source)
-			if err != nil || path.Ext(l.Source) != extension || !slices.Equal(s.Verdicts, []verdict.Verdict{verdict.AC}) {
+			right := slices.Equal(s.Verdicts, []verdict.Verdict{verdict.AC})
+			if err != nil || !right || path.Ext(l.Source) != extension {
 				continue
 			}
 			s.source.Text = text.Clean(s.source.Text)

@@ -169,9 +169,9 @@ func (v *verification) checkMargin(ctx context.Context) error {
 	return nil
 }
 
-// AddTest makes a solution's counterexample one of the problem's tests, and returns its file.
-func AddTest(p *problem.Problem, s Solution) (file string, err error) {
+// AddTest makes a counterexample's input one of the problem's tests, and returns its file.
+func AddTest(p *problem.Problem, in []byte) (file string, err error) {
 	// The name follows from the input, so that no other test is ever overwritten.
-	file = filepath.Join(p.Dir, "tests", "found-"+cache.Key(string(s.Counterexample.Input))[:8]+".in")
-	return file, problem.Bytes(s.Counterexample.Input).Save(file)
+	file = filepath.Join(p.Dir, "tests", "found-"+cache.Key(string(in))[:8]+".in")
+	return file, problem.Bytes(in).Save(file)
 }

@@ -34,6 +34,7 @@ type Report struct {
 	Tests     []string
 	Solutions []Solution
 	Findings  []Finding
+	Mutation  *Mutation // nil if the tests were not measured
 }
 
 // Sound reports whether no check failed.
@@ -51,6 +52,7 @@ type Options struct {
 	Seed       uint64
 	StressTime time.Duration     // for each wrong solution that passes the tests
 	Untimed    bool              // leave out the check of the time limit, which depends on the machine
+	Mutants    int               // the most to try
 	Progress   func(step string) // called concurrently
 }
 
@@ -75,7 +77,10 @@ func Run(ctx context.Context, task *judge.Task, o Options) (*Report, error) {
 	for _, t := range v.tests {
 		v.Tests = append(v.Tests, t.Name)
 	}
-	for _, check := range []func(context.Context) error{v.checkTests, v.checkChecker, v.checkSolutions, v.checkMargin} {
+	checks := []func(context.Context) error{
+		v.checkTests, v.checkChecker, v.checkSolutions, v.checkMargin, v.checkMutants,
+	}
+	for _, check := range checks {
 		if err := check(ctx); err != nil {
 			return nil, err
 		}
