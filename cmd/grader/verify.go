@@ -40,7 +40,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	cmd.Flags().BoolVarP(&v.verbose, "verbose", "v", false, "give each test a row of its own")
 	cmd.Flags().BoolVar(&v.keep, "add-tests", false,
 		"add to tests/ each input that stress finds against a wrong solution or a mutant")
-	cmd.Flags().StringVar(&v.mutants, "mutants", "16",
+	cmd.Flags().StringVar(&v.mutants, "mutants", "12",
 		"measure the tests with `N` mutants of a right solution; 0 for none, or all")
 	return a.onProblem(cmd, v.run)
 }
