@@ -45,8 +45,9 @@ type Mutant struct {
 	Code           string // the line, as edited
 	Counterexample *stress.Counterexample
 
-	verdict verdict.Verdict // on the tests
-	err     error           // the problem's fault, if it could not be judged
+	verdict   verdict.Verdict        // on the tests
+	inherited *stress.Counterexample // the solution's own failure on the same input
+	err       error                  // the problem's fault, if it could not be judged
 }
 
 // checkMutants looks for a slightly wrong solution that passes the tests.
@@ -67,7 +68,7 @@ func (v *verification) checkMutants(ctx context.Context) error {
 			m, mutated := &mutants[i], source
 			m.Edit, mutated.Text = edits[i], edits[i].Apply(source.Text)
 			m.Line, m.Column, m.Code = m.Locate(source.Text)
-			m.err = v.judgeMutant(judging, m, mutated, mutantLimit(s.Result))
+			m.err = v.judgeMutant(judging, m, mutated, s)
 			_, failed := errors.AsType[*jury.Error](m.err)
 			if _, fault := errors.AsType[*text.Fault](m.err); failed || fault {
 				return nil
@@ -79,7 +80,8 @@ func (v *verification) checkMutants(ctx context.Context) error {
 		return errors.Join(err, ctx.Err())
 	}
 	slices.SortStableFunc(mutants, func(a, b Mutant) int { return a.Offset - b.Offset })
-	return v.noteMutants(ctx, s, mutants)
+	v.noteMutants(s, mutants)
+	return nil
 }
 
 // chooseOriginal returns the accepted solution to mutate, if any, with its edits.
@@ -111,8 +113,9 @@ func mutantLimit(original verdict.Result) time.Duration {
 }
 
 // judgeMutant runs a mutant on the tests, and stresses it if it survives them.
-func (v *verification) judgeMutant(ctx context.Context, m *Mutant, source language.Source, limit time.Duration) error {
-	result, err := v.task.Grade(ctx, judge.Submission{Source: source, Depth: judge.UntilFailure, TimeLimit: limit})
+func (v *verification) judgeMutant(ctx context.Context, m *Mutant, source language.Source, original *Solution) error {
+	submission := judge.Submission{Source: source, Depth: judge.UntilFailure, TimeLimit: mutantLimit(original.Result)}
+	result, err := v.task.Grade(ctx, submission)
 	if m.verdict = result.Verdict; err != nil || m.verdict != verdict.AC {
 		return err
 	}
@@ -123,14 +126,17 @@ func (v *verification) judgeMutant(ctx context.Context, m *Mutant, source langua
 	}
 	report, err := stress.Search(ctx, v.task, source, options)
 	// As a test, an input that fails only at times would not kill it.
-	if found := report.Counterexample; found != nil && !found.Flaky {
-		m.Counterexample = found
+	if err != nil || report.Counterexample == nil || report.Counterexample.Flaky {
+		return err
 	}
+	m.Counterexample = report.Counterexample
+	replay, err := stress.Replay(ctx, v.task, original.source, m.Counterexample.Input, stress.Options{})
+	m.inherited = replay.Counterexample
 	return err
 }
 
 // noteMutants counts the judged mutants of a solution, and warns of each refuted survivor.
-func (v *verification) noteMutants(ctx context.Context, s *Solution, mutants []Mutant) error {
+func (v *verification) noteMutants(s *Solution, mutants []Mutant) {
 	name, sum := path.Base(s.File), &Mutation{File: s.File}
 	describe := func(m Mutant) string { return fmt.Sprintf("%s:%d with `%s` as `%s`", name, m.Line, m.From, m.To) }
 	if i := slices.IndexFunc(mutants, func(m Mutant) bool { return m.err != nil }); i >= 0 {
@@ -144,14 +150,11 @@ func (v *verification) noteMutants(ctx context.Context, s *Solution, mutants []M
 			sum.Killed++
 		case m.Counterexample == nil:
 			sum.Indistinguishable++
+		case m.inherited != nil:
+			s.Counterexample = m.inherited
+			v.note("mutants", Warning, "%s passes the tests, but stress refutes it even with no edit", name)
+			return
 		default:
-			replay, err := stress.Replay(ctx, v.task, s.source, m.Counterexample.Input, stress.Options{})
-			if err != nil {
-				return err
-			} else if s.Counterexample = replay.Counterexample; s.Counterexample != nil {
-				v.note("mutants", Warning, "%s passes the tests, but stress refutes it even with no edit", name)
-				return nil
-			}
 			sum.Refuted = append(sum.Refuted, m)
 		}
 		sum.Tried++
@@ -166,5 +169,4 @@ func (v *verification) noteMutants(ctx context.Context, s *Solution, mutants []M
 		v.note("mutants", Warning, "%s is wrong, and passes the tests", describe(m))
 	}
 	v.Mutation = sum
-	return nil
 }
