@@ -65,7 +65,10 @@ func (p *Problem) suite(d *input.Description, seed uint64, subtask int, sweep bo
 	}
 	tests := convert(g.Suite(seed))
 	if sweep {
-		tests = append(tests, convert(g.Sweep(seed))...)
+		for _, t := range convert(g.Sweep(seed)) {
+			t.Sweep = true
+			tests = append(tests, t)
+		}
 	}
 	return tests, nil
 }

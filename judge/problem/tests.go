@@ -26,6 +26,7 @@ type Test struct {
 
 	Make  func() (*input.Case, error)
 	Quota *Quota // nil for a fixed test
+	Sweep bool   // it is one of the many small ones
 
 	Generator string
 	Args      []string

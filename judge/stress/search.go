@@ -162,11 +162,12 @@ func (s *search) try(ctx, timed context.Context, r *run.Runner, t trial) {
 	var parsed *input.Case
 	var size extent
 	err := s.task.OnCore(timed, func() (err error) {
-		if found.Input, parsed, err = s.input(timed, r, t); err != nil || found.Input == nil {
+		var in []byte
+		if in, parsed, err = s.input(timed, r, t); err != nil || in == nil {
 			return err
 		}
-		size, r.Warm = extentOf(found.Input), !s.cold
-		found, err = s.attempt(timed, r, found.Input, s.patience(size, t), 0)
+		size, r.Warm = extentOf(in), !s.cold
+		found, err = s.attempt(timed, r, in, s.patience(size, t), 0)
 		return err
 	})
 	cutShort := timed.Err() != nil && errors.Is(err, timed.Err())

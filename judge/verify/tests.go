@@ -110,14 +110,16 @@ func (v *verification) noteFailures(check string, complaints []string) bool {
 }
 
 func (v *verification) checkVariety(answers [][sha256.Size]byte) {
-	counts, most := map[[sha256.Size]byte]int{}, 0
-	for _, answer := range answers {
-		counts[answer]++
-		most = max(most, counts[answer])
+	counts, most, total := map[[sha256.Size]byte]int{}, 0, 0
+	for i, answer := range answers {
+		if !v.tests[i].Sweep { // tiny inputs often share an answer
+			counts[answer]++
+			most, total = max(most, counts[answer]), total+1
+		}
 	}
-	if most >= 5 && 10*most >= 8*len(answers) {
+	if most >= 5 && 10*most >= 8*total {
 		v.note("answers", Warning, "%d of the %d tests have the same answer; a recipe or a generator can plant others",
-			most, len(answers))
+			most, total)
 	} else {
 		v.note("answers", Passed, "%d different ones", len(counts))
 	}
