@@ -145,6 +145,14 @@ func TestSmallestIsExhaustive(t *testing.T) {
 	}
 }
 
+// A search waits for each of these cases, so a long look for the next would starve its other strategies.
+func TestSmallestStopsWhereCasesAreFarApart(t *testing.T) {
+	g := format("a b c d @ 0 <= a, b, c, d <= 59 @ (a + b + c + d) * (a + b + c + d - 236) == 0").Generator(t)
+	if got := slices.Collect(g.Smallest(20_000)); len(got) != 1 || got[0].String() != "0 0 0 0\n" {
+		t.Errorf("got %q, want the first case alone", got)
+	}
+}
+
 func TestSizeGrowsFromTiniestToFull(t *testing.T) {
 	g := format("n; a[n] @ 1 <= n <= 1e4 @ 0 <= a <= 9").Generator(t)
 	for size, want := range map[float64][2]int{

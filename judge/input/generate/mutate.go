@@ -2,7 +2,6 @@ package generate
 
 import (
 	"slices"
-	"strings"
 
 	"grader/judge/input"
 	"grader/judge/input/expr"
@@ -254,20 +253,25 @@ func (m *mutator) transform(s *step, run []int64) {
 	}
 }
 
-// spell writes words of the dictionary into a string.
+// spell writes words of the dictionary into a string, or makes every string a word, so that they meet in combination.
 func (m *mutator) spell(s *step, run []int64) {
-	words := slices.DeleteFunc(slices.Clone(m.dictionary.Words), func(word string) bool {
-		return strings.ContainsFunc(word, func(c rune) bool { return !s.interval.has(int64(c)) || !s.allows(int64(c)) })
-	})
-	if !isText(s) || len(words) == 0 {
+	words := m.wordsFor(s)
+	if len(words) == 0 {
 		m.setOne(s, run)
+		return
+	}
+	if m.oneIn(2) {
+		for _, other := range m.values {
+			if words := m.wordsFor(other); len(words) > 0 {
+				word := pick(&m.random, words)
+				copy(m.withLength(other, m.someRun(other), len(word)), word)
+			}
+		}
 		return
 	}
 	var text []int64
 	for range pick(&m.random, []int{1, 1, 2, 3, 8}) {
-		for _, c := range pick(&m.random, words) {
-			text = append(text, int64(c))
-		}
+		text = append(text, pick(&m.random, words)...)
 	}
 	if m.oneIn(3) {
 		text = m.stretch(text)
@@ -276,6 +280,21 @@ func (m *mutator) spell(s *step, run []int64) {
 		run = m.withLength(s, run, len(text))
 	}
 	m.insert(run, text)
+}
+
+// wordsFor returns the words of the dictionary that a variable's alphabet can spell.
+func (m *mutator) wordsFor(s *step) (words [][]int64) {
+	barred := func(c int64) bool { return !s.interval.has(c) || !s.allows(c) }
+	for _, word := range m.dictionary.Words {
+		var letters []int64
+		for _, c := range word {
+			letters = append(letters, int64(c))
+		}
+		if isText(s) && !slices.ContainsFunc(letters, barred) {
+			words = append(words, letters)
+		}
+	}
+	return words
 }
 
 // withLength lays the table out again so that a run of s has a length, where

@@ -84,3 +84,17 @@ func TestVariedCasesRelateValues(t *testing.T) {
 		t.Errorf("x or s was never %s", name)
 	}
 }
+
+func TestWordsMeetInCombination(t *testing.T) {
+	g := format(`s:string t:string @ s in "a-z" @ t in "a-z" @ 1 <= len(s), len(t) <= 10`).Generator(t)
+	d := generate.Dictionary{Words: []string{"maybe", "never", "open", "sesame"}}
+	met := 0
+	for i := range uint64(5000) {
+		if g.Varied(1, i, generate.Scope{Reach: 4}, 1, d).String() == "open sesame\n" {
+			met++
+		}
+	}
+	if met < 3 {
+		t.Errorf("two of four words met in %d of 5000 cases", met)
+	}
+}

@@ -21,9 +21,11 @@ const scalarChoices = 100
 // yielded one at least.
 func (g *Generator) Smallest(limit int) iter.Seq[*input.Case] {
 	return func(yield func(*input.Case) bool) {
-		found := 0
-		e := newEnumerator(g.description, g.base, 300*min(limit, 1<<20)+10_000, func(c *input.Case) bool {
-			found++
+		const between = 100_000 // the most work from one case to the next, for which a caller waits
+		found, work := 0, 300*min(limit, 1<<20)+10_000
+		var e *enumerator
+		e = newEnumerator(g.description, g.base, min(work, between), func(c *input.Case) bool {
+			found, e.limit = found+1, min(work, e.work+between)
 			return yield(c) && found < limit
 		})
 		for more := limit > 0; more && e.size <= maxEnumerated; e.size = e.next {
