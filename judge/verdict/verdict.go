@@ -10,7 +10,7 @@ import (
 // A Verdict is the outcome of a test or a submission. The zero value is none yet.
 type Verdict uint8
 
-// The verdicts. JE stands for an error wherever one must be shown as a verdict.
+// The verdicts. JE stands for an error wherever one must be shown as a verdict. It is the last, and loops end at it.
 const (
 	AC Verdict = iota + 1
 	WA
