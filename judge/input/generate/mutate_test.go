@@ -52,7 +52,8 @@ func TestMutantsAreLegalAndRepeatable(t *testing.T) {
 
 // Independent draws would meet each of these about once in a billion cases.
 func TestVariedCasesRelateValues(t *testing.T) {
-	g := format("n x; a[n]; s:string @ 2 <= n <= 100 @ 1 <= x, a <= 1e18 @ s in \"a-z\" @ 1 <= len(s) <= 99").Generator(t)
+	g := format(`n x; a[n]; s:string @ 2 <= n <= 100 @ 1 <= x, a <= 1e18 @ s in "a-z" @ 1 <= len(s) <= 99`).
+		Generator(t)
 	d := generate.Dictionary{Numbers: []int64{123456789012}, Words: []string{"abracadabra"}}
 	const large = 1e9
 	wanted := map[string]func(x int64, a []int64, s string) bool{

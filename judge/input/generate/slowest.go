@@ -23,8 +23,9 @@ func (g *Generator) Slowest(seed uint64) []Test {
 		}
 	}
 	for name, kill := range map[string]func([]int64, interval){
-		"colliding-primes": collidePrimes, "colliding-probes": collideProbes(1), "colliding-probe-runs": collideProbes(10),
-		"middle-pivot": defeatMiddlePivot,
+		"colliding-primes": collidePrimes, "colliding-probes": collideProbes(1),
+		"colliding-probe-runs": collideProbes(10),
+		"middle-pivot":         defeatMiddlePivot,
 	} {
 		first = append(first, Test{Name: name, Make: func() (*input.Case, error) { return g.killer(seed, kill), nil }})
 	}
