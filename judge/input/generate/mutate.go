@@ -284,13 +284,16 @@ func (m *mutator) spell(s *step, run []int64) {
 
 // wordsFor returns the words of the dictionary that a variable's alphabet can spell.
 func (m *mutator) wordsFor(s *step) (words [][]int64) {
+	if !isText(s) {
+		return nil
+	}
 	barred := func(c int64) bool { return !s.interval.has(c) || !s.allows(c) }
 	for _, word := range m.dictionary.Words {
 		var letters []int64
 		for _, c := range word {
 			letters = append(letters, int64(c))
 		}
-		if isText(s) && !slices.ContainsFunc(letters, barred) {
+		if !slices.ContainsFunc(letters, barred) {
 			words = append(words, letters)
 		}
 	}
